@@ -1,6 +1,9 @@
 #include "data/binned_data.hpp"
 
 #include <algorithm>
+#include <array>
+#include <bit>
+#include <functional>
 #include <numeric>
 #include <utility>
 
@@ -8,6 +11,8 @@
 
 namespace sturdyboost {
 namespace {
+
+constexpr std::size_t kLanes = FeatureGroup::kLanes;
 
 BinColumns code_tables(const Schema& schema, std::span<const std::vector<double>> cuts,
                        std::span<const Table* const> tables, const Context& context) {
@@ -38,48 +43,61 @@ BinnedData::BinnedData(Schema schema, std::vector<const Table*> tables,
     if (columns_.dense(feature) != nullptr) dense.push_back(feature);
     if (!columns_.sparse(feature).rows.empty()) sparse.push_back(feature);
   }
-  // A row is read as a whole word, however few its features.
-  interleaved_ = Buffer<Bin>(dense.size() * rows() + FeatureGroup::kLanes);
   cells_per_row_ = static_cast<double>(dense.size());
-  add_groups(std::move(dense));
+  add_groups(dense);
   dense_groups_ = groups_.size();
-  interleave_dense(context);
+  fill_panels(dense.size(), context);
   add_groups(std::move(sparse));
   if (groups_.size() > dense_groups_) index_sparse();
 }
 
 // Features of like size share a group, so that few of its cells are padding.
 void BinnedData::add_groups(std::vector<std::uint32_t> features) {
-  std::ranges::stable_sort(features, {}, [this](std::uint32_t feature) { return bins(feature); });
-  const std::ptrdiff_t total = std::ssize(features);
-  const auto count = static_cast<std::ptrdiff_t>(divide_up(features.size(), FeatureGroup::kLanes));
-  for (std::ptrdiff_t i = 0; i < count; ++i) {
+  std::ranges::stable_sort(features, std::greater(),
+                           [this](std::uint32_t feature) { return bins(feature); });
+  for (std::size_t first = 0; first < features.size(); first += kLanes) {
+    const auto own = std::span(features).subspan(first, std::min(kLanes, features.size() - first));
     FeatureGroup& group = groups_.emplace_back();
-    group.features.assign(features.begin() + total * i / count,
-                          features.begin() + total * (i + 1) / count);
-    group.bins = bins(group.features.back());
-    for (std::size_t lane = 0; lane < group.features.size(); ++lane) {
-      const std::uint32_t feature = group.features[lane];
-      if (is_categorical(feature) && bins(feature) > 3) group.unordered_lanes |= 1U << lane;
+    group.features.assign(own.begin(), own.end());
+    group.bins = bins(own.front());
+    for (std::size_t lane = 0; lane < own.size(); ++lane) {
+      if (is_categorical(own[lane]) && bins(own[lane]) > 3) group.unordered_lanes |= 1U << lane;
     }
     group.first_cell = histogram_cells_;
-    histogram_cells_ += group.bins * FeatureGroup::kLanes;
+    histogram_cells_ += group.bins * kLanes;
   }
 }
 
-void BinnedData::interleave_dense(const Context& context) {
-  std::vector<Bin*> starts{interleaved_.data()};
-  for (FeatureGroup& group : groups_) {
-    group.rows = starts.back();
-    starts.push_back(starts.back() + group.features.size() * rows());
+void BinnedData::fill_panels(std::size_t features, const Context& context) {
+  constexpr std::size_t kWidest = Panel::kGroups * kLanes;
+  const std::size_t padded_rows = round_up(rows(), kRowsPerWord);
+  std::size_t row_bytes = 0;
+  for (std::size_t first = 0; first < features; first += kWidest) {
+    panels_.push_back({.row_bytes = std::bit_ceil(std::clamp(features - first, kLanes, kWidest))});
+    row_bytes += panels_.back().row_bytes;
   }
-  parallel_blocks(context, rows(), cells_per_row_ / 2, [&](RowRange block) {
-    for (std::size_t g = 0; g < groups_.size(); ++g) {
-      const std::size_t lanes = groups_[g].features.size();
-      for (std::size_t lane = 0; lane < lanes; ++lane) {
-        const Bin* column = columns_.dense(groups_[g].features[lane]);
-        Bin* out = starts[g] + lane;
-        for (std::size_t row = block.begin; row < block.end; ++row) out[row * lanes] = column[row];
+  panel_storage_ = Buffer<Bin>(row_bytes * padded_rows);
+  Bin* next = panel_storage_.data();
+  for (Panel& panel : panels_)
+    panel.bins = std::exchange(next, next + panel.row_bytes * padded_rows);
+
+  parallel_blocks(context, rows(), cells_per_row_ / 8, [&](RowRange block) {
+    for (std::size_t group = 0; group < dense_groups_; ++group) {
+      // Spare lanes repeat the last feature, and are never read.
+      const std::vector<std::uint32_t>& own = groups_[group].features;
+      std::array<const Bin*, kLanes> lanes{};
+      for (std::size_t lane = 0; lane < kLanes; ++lane) {
+        lanes[lane] = columns_.dense(own[std::min(lane, own.size() - 1)]) + block.begin;
+      }
+      std::array<Bin, kBlockRows * kLanes> words;
+      simd::for_each(block.size(), [lanes, out = words.data()](std::size_t i) STURDYBOOST_INLINE {
+#pragma GCC unroll 8
+        for (std::size_t lane = 0; lane < kLanes; ++lane) out[i * kLanes + lane] = lanes[lane][i];
+      });
+      const auto [bins, stride] = panel_of(group);
+      Bin* const out = bins + block.begin * stride + group % Panel::kGroups * kLanes;
+      for (std::size_t i = 0; i < block.size(); ++i) {
+        std::copy_n(&words[i * kLanes], kLanes, out + i * stride);
       }
     }
   });
@@ -91,7 +109,7 @@ void BinnedData::index_sparse() {
       for (std::size_t lane = 0; lane < group.features.size(); ++lane) {
         const BinColumns::Exceptions& column = columns_.sparse(group.features[lane]);
         for (std::size_t i = 0; i < column.rows.size(); ++i) {
-          visit(column.rows[i], group.first_cell + column.bins[i] * FeatureGroup::kLanes + lane);
+          visit(column.rows[i], group.first_cell + column.bins[i] * kLanes + lane);
         }
       }
     }

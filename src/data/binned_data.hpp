@@ -25,8 +25,15 @@ struct FeatureGroup {
   std::size_t first_cell = 0;
   /// A bit for each lane whose bins have no order. With two categories, any order will do.
   unsigned unordered_lanes = 0;
-  /// The features' bins, row by row. Null if they are sparse.
-  const Bin* rows = nullptr;
+};
+
+/// The bins of up to `kGroups` consecutive dense groups, row by row. No row crosses a cache line,
+/// so the scattered rows of a small leaf cost one fetch each.
+struct Panel {
+  static constexpr std::size_t kGroups = 4;
+
+  Bin* bins = nullptr;
+  std::size_t row_bytes = 0;
 };
 
 /// The training table, binned once. Folds, peeling and refits all weigh these same rows.
@@ -52,6 +59,9 @@ class BinnedData {
   /// Dense groups, then sparse ones.
   [[nodiscard]] std::span<const FeatureGroup> groups() const { return groups_; }
   [[nodiscard]] std::size_t dense_groups() const { return dense_groups_; }
+  [[nodiscard]] const Panel& panel_of(std::size_t group) const {
+    return panels_[group / Panel::kGroups];
+  }
   [[nodiscard]] std::size_t histogram_cells() const { return histogram_cells_; }
   /// The cells of the sparse features that are not in their usual bin in this row.
   [[nodiscard]] std::span<const std::uint32_t> sparse_cells(std::size_t row) const {
@@ -62,7 +72,7 @@ class BinnedData {
 
  private:
   void add_groups(std::vector<std::uint32_t> features);
-  void interleave_dense(const Context& context);
+  void fill_panels(std::size_t features, const Context& context);
   void index_sparse();
 
   Schema schema_;
@@ -73,7 +83,8 @@ class BinnedData {
   std::size_t dense_groups_ = 0;
   std::size_t histogram_cells_ = 0;
   double cells_per_row_ = 0;
-  Buffer<Bin> interleaved_;
+  Buffer<Bin> panel_storage_;
+  std::vector<Panel> panels_;
   std::vector<std::size_t> row_starts_;
   std::vector<std::uint32_t> sparse_cells_;
 };

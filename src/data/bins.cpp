@@ -4,29 +4,11 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
-#include <cmath>
-#include <limits>
 
 #include "support/text.hpp"
 
 namespace sturdyboost {
 namespace {
-
-/// Bins `N` values by searches without branches, interleaved so that their loads overlap.
-template <std::size_t N>
-void search(std::span<const double> cuts, const double* values, Bin* out) {
-  std::array<std::size_t, N> below{};
-  for (std::size_t step = cuts.size() / 2; step > 0; step /= 2) {
-    const double* probes = cuts.data() + step - 1;
-#pragma GCC unroll 8
-    for (std::size_t i = 0; i < N; ++i)
-      below[i] += step & -std::size_t{probes[below[i]] < values[i]};
-  }
-  for (std::size_t i = 0; i < N; ++i) {
-    out[i] = std::isnan(values[i]) ? kMissingBin : static_cast<Bin>(below[i] + 1);
-  }
-}
 
 void refuse_text(const Column& column, std::size_t code) {
   for (std::size_t row = 0; row < column.rows(); ++row) {
@@ -39,8 +21,7 @@ void refuse_text(const Column& column, std::size_t code) {
 }  // namespace
 
 BinCoder::BinCoder(const Feature& feature, std::span<const double> cuts)
-    : categorical_(feature.kind == ColumnKind::kCategory), cuts_(cuts.begin(), cuts.end()) {
-  cuts_.resize(std::bit_ceil(cuts.size() + 1), std::numeric_limits<double>::infinity());
+    : categorical_(feature.kind == ColumnKind::kCategory), cuts_(cuts) {
   std::int32_t bin = 1;
   for (const std::string& category : feature.categories) categories_.add(category, bin++);
   for (const std::string& category : feature.pooled) categories_.add(category, bin);
@@ -67,15 +48,10 @@ BinCoder::Reader BinCoder::reader(const Column& column) const {
 }
 
 void BinCoder::code_numbers(std::span<const double> values, Bin* out) const {
-  if (categorical_) {
-    for (const double value : values) {
-      *out++ = static_cast<Bin>(categories_.find(value).value_or(kMissingBin));
-    }
-    return;
+  if (!categorical_) return cuts_.find(values, out);
+  for (const double value : values) {
+    *out++ = static_cast<Bin>(categories_.find(value).value_or(kMissingBin));
   }
-  std::size_t i = 0;
-  for (; i + 8 <= values.size(); i += 8) search<8>(cuts_, &values[i], out + i);
-  for (; i < values.size(); ++i) search<1>(cuts_, &values[i], out + i);
 }
 
 void BinCoder::Reader::read(RowRange rows, Bin* out) const {
@@ -83,7 +59,9 @@ void BinCoder::Reader::read(RowRange rows, Bin* out) const {
   const std::span<double> values = std::span(buffer).first(rows.size());
   column_->read(rows.begin, values);
   if (by_code_.empty()) return coder_->code_numbers(values, out);
-  std::ranges::transform(values, out, [this](double code) { return bin_of(code); });
+  std::ranges::transform(values, out, [bins = &by_code_[1]](double code) {
+    return bins[static_cast<std::int32_t>(code)];
+  });
 }
 
 Bin BinCoder::Reader::bin_of(double value) const {

@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "data/cut_index.hpp"
 #include "data/value_index.hpp"
 #include "support/row_loops.hpp"
 
@@ -58,8 +59,7 @@ class BinCoder {
 
   bool categorical_ = false;
   ValueIndex categories_;
-  /// Padded with infinity to a power of two.
-  std::vector<double> cuts_;
+  CutIndex cuts_;
 };
 
 }  // namespace sturdyboost

@@ -20,6 +20,7 @@ namespace sturdyboost::simd {
 
 using Floats = float __attribute__((vector_size(32)));
 using Ints = std::int32_t __attribute__((vector_size(32)));
+using Doubles = double __attribute__((vector_size(32)));
 using Bytes = std::uint8_t __attribute__((vector_size(32)));
 
 template <class Vector>
@@ -47,7 +48,7 @@ struct ByteSet {
   bool operator==(const ByteSet&) const = default;
 };
 
-/// The two operations that vector types cannot express, for any processor.
+/// The few operations that vector types cannot express, for any processor.
 struct Portable {
   /// Bit i is set if byte i of the mask is.
   static std::uint32_t bits(const Bytes& mask) {
@@ -65,6 +66,16 @@ struct Portable {
   static void look_up(const ByteSet& set, Bytes& values) {
     for (std::size_t i = 0; i < sizeof values; ++i) values[i] = set.contains(values[i]) ? 0xFF : 0;
   }
+
+  /// Eight numbers, to be picked by index.
+  struct Menu {
+    std::array<double, 8> numbers;
+
+    explicit Menu(const std::array<double, 8>& given) : numbers(given) {}
+    void pick(const std::uint8_t* eight_indices, std::array<Doubles, 2>& out) const {
+      for (std::size_t i = 0; i < 8; ++i) out[i / 4][i % 4] = numbers[eight_indices[i]];
+    }
+  };
 };
 
 /// Whether kernels use AVX2: true where the processor has it, unless STURDYBOOST_PORTABLE is set.
@@ -92,6 +103,30 @@ struct Avx2 {
     const auto bit = _mm256_shuffle_epi8(powers, reinterpret_cast<__m256i>(values >> 4));
     values = reinterpret_cast<Bytes>(_mm256_cmpeq_epi8(slots & bit, bit));
   }
+
+  /// Eight doubles fill two registers, but their low or their high halves fit in one.
+  struct Menu {
+    Floats low;
+    Floats high;
+
+    [[gnu::target("avx2")]] explicit Menu(const std::array<double, 8>& given) {
+      const auto first = load<Floats>(given.data());
+      const auto second = load<Floats>(&given[4]);
+      low = __builtin_shufflevector(first, second, 0, 2, 4, 6, 8, 10, 12, 14);
+      high = __builtin_shufflevector(first, second, 1, 3, 5, 7, 9, 11, 13, 15);
+    }
+    [[gnu::target("avx2")]] void pick(const std::uint8_t* eight_indices,
+                                      std::array<Doubles, 2>& out) const {
+      // Unpacking works within each half of a register, and this order makes up for that.
+      const auto order = _mm256_setr_epi32(0, 1, 4, 5, 2, 3, 6, 7);
+      const auto indices =
+          _mm256_shuffle_epi8(_mm256_set1_epi64x(load<long long>(eight_indices)), order);
+      const auto lows = _mm256_permutevar8x32_ps(low, indices);
+      const auto highs = _mm256_permutevar8x32_ps(high, indices);
+      out = {_mm256_castps_pd(_mm256_unpacklo_ps(lows, highs)),
+             _mm256_castps_pd(_mm256_unpackhi_ps(lows, highs))};
+    }
+  };
 };
 
 template <class Kernel>

@@ -8,6 +8,7 @@
 #include "support/buffer.hpp"
 #include "support/context.hpp"
 #include "tree/gradients.hpp"
+#include "tree/row_adder.hpp"
 #include "tree/row_set.hpp"
 
 namespace sturdyboost {
@@ -31,14 +32,13 @@ class HistogramBuilder {
   void finish(std::size_t group, std::span<const SumCell> totals, Histogram& histogram) const;
 
  private:
-  struct Job;
-  void run(const Job& job) const;
   void add_other_workers(std::span<SumCell> totals, Histogram& histogram);
 
   const BinnedData& data_;
   Context context_;
   std::size_t partials_used_ = 0;
   std::vector<Histogram> partials_;
+  std::vector<RowAdder> adders_;
 };
 
 /// Turns one group of a parent's histogram into that of the child's sibling.

@@ -40,6 +40,26 @@ struct Leaves {
   }
 };
 
+/// Adds a small tree's values to eight rows at a time, and returns how many rows that served.
+template <class Isa>
+STURDYBOOST_INLINE inline std::size_t add_by_eights(const Tree& tree, std::size_t k,
+                                                    std::span<const std::uint8_t> leaves,
+                                                    double* scores) {
+  std::array<double, 8> values{};
+  if (tree.leaves() > values.size()) return 0;
+  for (std::size_t leaf = 0; leaf < tree.leaves(); ++leaf)
+    values[leaf] = tree.values[leaf * tree.width + k];
+  const typename Isa::Menu menu(values);
+  std::size_t row = 0;
+  for (; row + 8 <= leaves.size(); row += 8) {
+    std::array<simd::Doubles, 2> picked;
+    menu.pick(&leaves[row], picked);
+    simd::store(scores + row, simd::load<simd::Doubles>(scores + row) + picked[0]);
+    simd::store(scores + row + 4, simd::load<simd::Doubles>(scores + row + 4) + picked[1]);
+  }
+  return row;
+}
+
 template <std::size_t kDigits, class Isa>
 STURDYBOOST_INLINE inline void add_tree(Isa isa, const Tree& tree, const BinColumns& columns,
                                         RowRange block, double* out, std::size_t stride) {
@@ -55,12 +75,14 @@ STURDYBOOST_INLINE inline void add_tree(Isa isa, const Tree& tree, const BinColu
   }
   const std::size_t width = tree.width;
   for (std::size_t k = 0; k < width; ++k) {
+    if (!tree.adds_to(k)) continue;
     const double* __restrict values = tree.values.data() + k;
     double* __restrict scores = out + (tree.output + k) * stride;
+    std::size_t row = add_by_eights<Isa>(tree, k, std::span(leaves.digits[0]).first(rows), scores);
     if (width == 1) {
-      for (std::size_t row = 0; row < rows; ++row) scores[row] += values[leaves[row]];
-    } else if (tree.adds_to(k)) {
-      for (std::size_t row = 0; row < rows; ++row) scores[row] += values[leaves[row] * width];
+      for (; row < rows; ++row) scores[row] += values[leaves[row]];
+    } else {
+      for (; row < rows; ++row) scores[row] += values[leaves[row] * width];
     }
   }
 }
