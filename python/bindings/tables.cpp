@@ -117,7 +117,12 @@ void bind_labelled_rows(nb::module_& module) {
       .def_rw("name", &Labels::name)
       .def_ro("classes", &Labels::classes)
       .def_ro("type", &Labels::type)
-      .def("codes", [](const Labels& labels) { return to_array(labels.codes); })
+      .def(
+          "codes",
+          [](const Labels& labels) {
+            return OutArray<const std::int32_t>(labels.codes.data(), {labels.codes.size()});
+          },
+          nb::rv_policy::reference_internal)
       .def("codes_in", [](const Labels& labels, const std::vector<std::string>& classes) {
         return to_array(labels.codes_in(classes));
       });

@@ -71,7 +71,7 @@ def to_rows(
         groups=_to_groups(per_row("groups", groups), share),
         times=_to_numbers("times", per_row("times", times)),
     )
-    return Rows(dataset, classes, codes, weights)
+    return Rows(dataset, classes, dataset.labels.codes(), weights)
 
 
 def to_class_weights(class_weight: Any, classes: Array, totals: Floats) -> Floats:

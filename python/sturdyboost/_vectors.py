@@ -68,6 +68,10 @@ def encode(vector: Any) -> Coded:
 
 
 def _distinct(vector: Any) -> tuple[Array, list[Any]]:
+    if is_pandas(vector.dtype, "CategoricalDtype"):
+        coded = Coded(vector.array.codes, vector.array.categories.tolist())
+        counts = np.bincount(coded.codes.astype(np.intp) + 1, minlength=len(coded.values) + 1)
+        return coded.without(counts[1:] == 0)
     if is_pandas(vector, "Series"):
         codes, distinct = vector.factorize()
         return codes, distinct.tolist()

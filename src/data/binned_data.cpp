@@ -61,6 +61,7 @@ void BinnedData::add_groups(std::vector<std::uint32_t> features) {
     group.features.assign(own.begin(), own.end());
     group.bins = bins(own.front());
     for (std::size_t lane = 0; lane < own.size(); ++lane) {
+      group.usual_bins[lane] = columns_.sparse(own[lane]).usual;
       if (is_categorical(own[lane]) && bins(own[lane]) > 3) group.unordered_lanes |= 1U << lane;
     }
     group.first_cell = histogram_cells_;

@@ -2,6 +2,7 @@
 
 #include <sturdyboost/table.hpp>
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -25,6 +26,8 @@ struct FeatureGroup {
   std::size_t first_cell = 0;
   /// A bit for each lane whose bins have no order. With two categories, any order will do.
   unsigned unordered_lanes = 0;
+  /// For sparse features, the bin that is not stored.
+  std::array<Bin, kLanes> usual_bins = {};
 };
 
 /// The bins of up to `kGroups` consecutive dense groups, row by row. No row crosses a cache line,

@@ -20,7 +20,9 @@ OptionSpecs boosting_options(std::int64_t rounds, std::int64_t leaves) {
       OptionSpec::integer("max_depth", 0, {0, limits::kLeaves},
                           "The most splits from root to leaf; 0 for no limit. If it is set and the "
                           "leaves are not, it alone limits a tree."),
-      OptionSpec::integer("min_leaf_rows", 1, {1, limits::kRows}, "The fewest rows in a leaf."),
+      OptionSpec::integer("min_leaf_rows", std::nullopt, {1, limits::kRows},
+                          "The fewest rows in a leaf. Unless set there is no limit, except that "
+                          "Newton steps with an l2 need the curvature of 20 average rows."),
       OptionSpec::real("column_fraction", 1, Range::above(0, 1),
                        "The share of the columns that each split may choose from."),
       OptionSpec::integer(
@@ -33,10 +35,11 @@ RoundLimits round_limits(const Settings& settings) {
 }
 
 TreeOptions tree_options(const Settings& settings) {
-  TreeOptions options{.leaves = settings.count("leaves"),
-                      .max_depth = settings.count("max_depth"),
-                      .min_leaf_rows = settings.count("min_leaf_rows"),
-                      .column_fraction = settings.real("column_fraction")};
+  TreeOptions options{
+      .leaves = settings.count("leaves"),
+      .max_depth = settings.count("max_depth"),
+      .min_leaf_rows = settings.has("min_leaf_rows") ? settings.count("min_leaf_rows") : 1,
+      .column_fraction = settings.real("column_fraction")};
   if (options.max_depth > 0 && !settings.given().contains("leaves")) {
     options.leaves = std::size_t{1}
                      << std::min<std::size_t>(options.max_depth, std::countr_zero(limits::kLeaves));
@@ -71,19 +74,31 @@ OptionSpec calibrate_option() {
 
 OptionSpecs newton_step_options() {
   return {learning_rate_option(0.1),
-          OptionSpec::real("l2", 1, {0, 1e12},
-                           "Added to a leaf's curvature, which shrinks small leaves most."),
+          OptionSpec::real("l2", 0.2, {0, 1e12},
+                           "Added to a leaf's curvature, which shrinks small leaves most. 0 also "
+                           "turns off the other guards against fitting chance."),
           OptionSpec::real("row_fraction", 1, Range::above(0, 1),
                            "The share of the rows that each tree is fitted to.")};
 }
 
-NewtonOptions newton_options(const Settings& settings) {
+NewtonOptions newton_options(const Settings& settings, const Problem& problem,
+                             const Context& context) {
   TreeOptions tree = tree_options(settings);
   tree.criterion = Criterion::kSquares;
   tree.l2 = settings.real("l2");
   tree.row_fraction = settings.real("row_fraction");
   tree.min_leaf_weight = tree.l2 / 1000;
-  tree.category_smoothing = 10 * tree.l2;
+  if (tree.l2 > 0) {
+    tree.category_smoothing = 10;
+    tree.category_cost = 2;
+  }
+  if (tree.l2 > 0 && !settings.has("min_leaf_rows")) {
+    // Counting the rows themselves would double the histograms.
+    constexpr double kRows = 20;
+    constexpr double kLargestShare = 0.1;
+    tree.min_leaf_share =
+        std::min(kRows / total_weight(context, problem.weights), kLargestShare * tree.row_fraction);
+  }
   return {.tree = tree, .learning_rate = settings.real("learning_rate")};
 }
 

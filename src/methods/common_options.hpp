@@ -32,6 +32,7 @@ OptionSpec calibrate_option();
 
 /// What Newton steps need beyond `boosting_options`.
 OptionSpecs newton_step_options();
-NewtonOptions newton_options(const Settings& settings);
+NewtonOptions newton_options(const Settings& settings, const Problem& problem,
+                             const Context& context);
 
 }  // namespace sturdyboost

@@ -52,7 +52,7 @@ Boosted fit_logitboost(const Settings& settings, const Problem& problem, const C
     return one_against_rest(descent(Potential::of<Logistic>(), StepRule::kLineSearch, settings))(
         problem, context);
   }
-  NewtonOptions options = newton_options(settings);
+  NewtonOptions options = newton_options(settings, problem, context);
   if (options.tree.single_features)
     throw OptionError("base", "can be features only in the coordinate form");
   if (form == "clipped") {

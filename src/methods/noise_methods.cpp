@@ -18,7 +18,7 @@ Boosted fit_default(const Settings& settings, const Problem& problem, const Cont
 }
 
 Boosted fit_noise_aware(const Settings& settings, const Problem& problem, const Context& context) {
-  NewtonOptions options = newton_options(settings);
+  NewtonOptions options = newton_options(settings, problem, context);
   options.noise = estimate_noise_matrix(problem, {.rounds = settings.count("rounds")},
                                         context.portion(0.7, "estimating the noise"));
   Boosted fit = NewtonBooster(problem, options, context.portion(0.3)).run(round_limits(settings));

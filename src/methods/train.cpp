@@ -83,7 +83,8 @@ Fit train(const Dataset& data, const TrainSettings& settings, const Runtime& run
     result.audit->flagged.resize(trained);
   }
   if (const auto& kept = rows.kept_rows()) {
-    if (result.audit) judge_left_out_rows(*result.audit, result.model, data, *kept, runtime);
+    if (result.audit)
+      judge_left_out_rows(*result.audit, fit.caution, result.model, data, *kept, runtime);
     for (std::size_t& row : result.removed_rows) row = (*kept)[row];
   }
   return result;

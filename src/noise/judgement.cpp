@@ -15,7 +15,7 @@ namespace {
 
 /// Fills in one row from its posterior class, whose chances lie `stride` apart.
 void judge_row(Audit& audit, std::size_t row, std::size_t label, const double* posterior,
-               std::size_t stride, double caution = 1) {
+               std::size_t stride, double caution) {
   std::size_t best = label;
   double others = 0;
   for (std::size_t k = 0; k < audit.classes.size(); ++k) {
@@ -81,7 +81,7 @@ Audit judge_labels(const Problem& problem, const Scores& scores, const NoiseMode
   return audit;
 }
 
-void judge_left_out_rows(Audit& audit, const Model& model, const Dataset& data,
+void judge_left_out_rows(Audit& audit, double caution, const Model& model, const Dataset& data,
                          std::span<const std::size_t> kept, const Runtime& runtime) {
   const Audit of_kept = audit;
   resize(audit, data.rows());
@@ -106,7 +106,7 @@ void judge_left_out_rows(Audit& audit, const Model& model, const Dataset& data,
     for (std::size_t k = 0; k < priors.columns(); ++k) chances[k * kBlockRows] = priors(i, k);
     double label_chance = 0;
     channel.update({row, row + 1}, chances.data(), chances.data(), &label_chance);
-    judge_row(audit, row, data.labels.codes[row], chances.data(), kBlockRows);
+    judge_row(audit, row, data.labels.codes[row], chances.data(), kBlockRows, caution);
   }
 }
 

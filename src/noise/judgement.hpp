@@ -17,7 +17,7 @@ Audit judge_labels(const Problem& problem, const Scores& scores, const NoiseMode
 
 /// Extends the audit of the `kept` rows of `data` to all its rows. The model, which was trained on
 /// the kept ones alone, judges the others; a row with no label gets its prediction as suggestion.
-void judge_left_out_rows(Audit& audit, const Model& model, const Dataset& data,
+void judge_left_out_rows(Audit& audit, double caution, const Model& model, const Dataset& data,
                          std::span<const std::size_t> kept, const Runtime& runtime);
 
 }  // namespace sturdyboost

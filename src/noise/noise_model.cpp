@@ -8,7 +8,6 @@
 #include <utility>
 
 #include "noise/noise_patterns.hpp"
-#include "noise/verdict.hpp"
 #include "support/math.hpp"
 #include "support/solvers.hpp"
 
@@ -159,6 +158,21 @@ Matrix central_matrix(std::span<const Hypothesis> all) {
 }
 
 }  // namespace
+
+Mistake most_common_mistake(const Matrix& noise) {
+  Mistake worst;
+  double total = 0;
+  for (std::size_t k = 0; k < noise.rows(); ++k) {
+    for (std::size_t label = 0; label < noise.rows(); ++label) {
+      if (label == k) continue;
+      total += noise(k, label);
+      if (noise(k, label) > worst.chance) worst = {k, label, noise(k, label)};
+    }
+  }
+  worst.mean_of_others =
+      (total - worst.chance) / static_cast<double>(noise.rows() * (noise.rows() - 1) - 1);
+  return worst;
+}
 
 NoiseModel estimate_noise(const Evidence& evidence, const NoiseFacts& facts,
                           const Context& context) {

@@ -3,9 +3,7 @@
 #include <sturdyboost/matrix.hpp>
 
 #include <array>
-#include <cstdint>
-#include <optional>
-#include <vector>
+#include <cstddef>
 
 #include "noise/blend_fit.hpp"
 #include "noise/noise_facts.hpp"
@@ -24,6 +22,15 @@ struct NoiseModel {
   /// the labels may well be clean, a flag must hold up even under a mere trace of noise.
   double caution = 1;
 };
+
+/// The likeliest flip in a noise matrix.
+struct Mistake {
+  std::size_t true_class = 0;
+  std::size_t label = 1;
+  double chance = 0;
+  double mean_of_others = 0;
+};
+Mistake most_common_mistake(const Matrix& noise);
 
 /// Infers how labels went wrong. With few rows or overlapping classes many noise matrices explain
 /// the labels about equally well, so it weighs them all by their posterior probability.

@@ -8,7 +8,6 @@
 
 #include "noise/cross_fit.hpp"
 #include "noise/judgement.hpp"
-#include "noise/verdict.hpp"
 #include "select/subproblem.hpp"
 #include "support/random.hpp"
 
@@ -111,6 +110,7 @@ Boosted fit_sturdy(const Problem& problem, const SturdyOptions& options, const C
     fit.scores = Scores(problem.rows(), fit.ensemble.base);
     add_trees(fit.ensemble.trees, problem.data->columns(), fit.scores, context);
   }
+  fit.caution = stage.noise.caution;
   fit.noise_matrix = stage.noise.matrix;
   fit.summary.status = stage.ran_out_of_rounds ? Status::kMaxRounds : Status::kEarlyStopped;
   fit.summary.notes = facts.notes;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "noise/noise_model.hpp"
 #include "support/text.hpp"
 
 namespace sturdyboost {
@@ -59,21 +60,6 @@ std::string on_the_pattern(const Audit& audit) {
 }
 
 }  // namespace
-
-Mistake most_common_mistake(const Matrix& noise) {
-  Mistake worst;
-  double total = 0;
-  for (std::size_t k = 0; k < noise.rows(); ++k) {
-    for (std::size_t label = 0; label < noise.rows(); ++label) {
-      if (label == k) continue;
-      total += noise(k, label);
-      if (noise(k, label) > worst.chance) worst = {k, label, noise(k, label)};
-    }
-  }
-  worst.mean_of_others =
-      (total - worst.chance) / static_cast<double>(noise.rows() * (noise.rows() - 1) - 1);
-  return worst;
-}
 
 std::string verdict(const Audit& audit, const NoiseFacts& facts, double overlap) {
   return on_the_rate(audit, facts, overlap) + on_the_pattern(audit) +

@@ -63,6 +63,8 @@ struct Boosted {
   std::vector<std::size_t> removed_rows = {};
   Matrix noise_matrix = {};
   std::optional<Audit> audit = std::nullopt;
+  /// The `NoiseModel::caution` of the audit.
+  double caution = 1;
 };
 
 using Trainer = std::function<Boosted(const Problem&, const Context&)>;

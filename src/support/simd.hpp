@@ -35,6 +35,10 @@ STURDYBOOST_INLINE inline void store(void* target, const Vector& vector) {
   std::memcpy(target, &vector, sizeof vector);
 }
 
+STURDYBOOST_INLINE inline Floats to_floats(Ints ints) {
+  return __builtin_convertvector(ints, Floats);
+}
+
 /// A set of byte values, laid out for a lookup by the value's low four bits.
 struct ByteSet {
   std::array<std::uint8_t, 32> bits{};

@@ -105,11 +105,11 @@ std::vector<std::int64_t> Gradients::quantise(const Fill& fill, const Context& c
       }
     });
   };
-  const auto totals =
+  totals_ =
       sum_stripes(context, rows, 2.0 * static_cast<double>(planes_), 2 * planes_, quantise_stripe);
   std::vector<std::int64_t> sizes(targets());
-  for (std::size_t i = 0; i < totals.size(); ++i) {
-    sizes[i / 2 % targets()] = std::max(sizes[i / 2 % targets()], totals[i]);
+  for (std::size_t i = 0; i < totals_.size(); ++i) {
+    sizes[i / 2 % targets()] = std::max(sizes[i / 2 % targets()], totals_[i]);
   }
   return sizes;
 }
@@ -118,6 +118,7 @@ Target Gradients::target(std::size_t index) const {
   Target target{{}, scales_[index]};
   for (std::size_t plane = index; plane < planes_; plane += targets()) {
     target.planes.push_back(&cells_[plane * row_weights_.size()]);
+    target.weight += static_cast<double>(totals_[2 * plane + 1]);
   }
   return target;
 }

@@ -27,6 +27,8 @@ struct Target {
   std::vector<const SumCell*> planes;
   /// SumCell units in one real unit.
   double scale = 1;
+  /// The weight in all the cells, in their units.
+  double weight = 0;
 };
 
 /// One round's derivatives in fixed point. Integer sums make histograms exact under subtraction
@@ -56,6 +58,8 @@ class Gradients {
   std::size_t planes_;
   std::vector<double> scales_;
   std::vector<double> next_scales_;
+  /// Each plane's total absolute pull, then its total weight.
+  std::vector<std::int64_t> totals_;
   Buffer<SumCell> cells_;
 };
 

@@ -22,7 +22,8 @@ TreeGrower::TreeGrower(const BinnedData& data, std::span<const double> row_weigh
       rows_(row_weights),
       places_(context, row_weights.size()),
       builder_(data, context),
-      leaves_(options.leaves) {
+      leaves_(options.leaves),
+      scratch_(context.threads()) {
   for (std::uint32_t feature = 0; feature < data.schema().features.size(); ++feature) {
     if (!data.schema().features[feature].ignored) usable_features_.push_back(feature);
   }
@@ -86,6 +87,7 @@ void TreeGrower::divide(Leaf& left, Leaf& right, const ChosenSplit& split,
   left.best.reset();
   right.best.reset();
   if (&right == &leaves_.back() || left.depth == options_.max_depth) return release(left);
+  if (!search.can_split(left.totals) && !search.can_split(right.totals)) return release(left);
 
   left.rows.split(split.rule, data_.columns(), right.rows, context_);
   if (left.histogram.empty()) {
@@ -114,18 +116,21 @@ void TreeGrower::examine(Leaf& built, Leaf* derived, const SplitSearch& search) 
   const std::size_t groups = data_.groups().size();
   const std::size_t tasks = std::clamp<std::size_t>(cells / 5000, 1, context_.threads());
   for (Leaf* leaf : examined) {
-    draw_features(*leaf);
+    leaf->is_open =
+        search.can_split(leaf->totals) && (context_.team() != nullptr || leaf->rows.count() > 1);
+    if (leaf->is_open) draw_features(*leaf);
     leaf->candidates.assign(tasks, {});
   }
   context_.parallel_for(tasks, [&](std::size_t task) {
-    for (std::size_t group = groups * task / tasks; group < groups * (task + 1) / tasks; ++group) {
+    for (auto group = static_cast<std::uint32_t>(groups * task / tasks);
+         group < groups * (task + 1) / tasks; ++group) {
       builder_.finish(group, built.totals, built.histogram);
-      if (derived != nullptr) {
+      if (derived != nullptr && derived->is_open) {
         subtract_group(data_, group, planes_.size(), built.histogram, derived->histogram);
       }
       for (Leaf* leaf : examined) {
-        if (context_.team() == nullptr && leaf->rows.count() < 2 * options_.min_leaf_rows) continue;
-        search.improve(leaf->candidates[task], group, leaf->view());
+        if (leaf->is_open)
+          search.improve(leaf->candidates[task], group, leaf->view(), scratch_[task].cells);
       }
     }
   });

@@ -46,12 +46,19 @@ class TreeGrower {
     std::vector<SumCell> totals;
     /// Empty once it is of no more use, or if memory is short.
     Histogram histogram;
+    /// Whether it is large enough to be searched.
+    bool is_open = false;
     std::optional<ChosenSplit> best;
     std::vector<std::uint8_t> drawn;
     std::uint64_t seed = 0;
     std::vector<Candidate> candidates;
 
     [[nodiscard]] LeafView view() const { return {histogram.data(), totals, drawn, seed}; }
+  };
+
+  /// A thread's, on a cache line of its own.
+  struct alignas(64) Scratch {
+    std::vector<SumCell> cells;
   };
 
   [[nodiscard]] Leaf* most_promising(std::size_t leaves);
@@ -69,6 +76,7 @@ class TreeGrower {
   RowPlaces places_;
   HistogramBuilder builder_;
   std::vector<Leaf> leaves_;
+  std::vector<Scratch> scratch_;
   std::vector<const SumCell*> planes_;
   std::vector<Histogram> spare_histograms_;
   std::size_t histogram_bytes_ = 0;

@@ -4,6 +4,8 @@
 #include <array>
 #include <utility>
 
+#include "tree/group_sums.hpp"
+
 namespace sturdyboost {
 namespace {
 
@@ -74,13 +76,15 @@ void HistogramBuilder::finish(std::size_t group, std::span<const SumCell> totals
     }
     if (group < data_.dense_groups()) continue;
     // A sparse feature's usual bin holds whatever the others do not.
-    std::array<SumCell, kLanes> others{};
-    for (std::size_t bin = 0; bin < features.bins; ++bin) {
-      for (std::size_t lane = 0; lane < kLanes; ++lane) others[lane] += cells[bin * kLanes + lane];
-    }
+    const auto others = simd::vectorised([cells, bins = features.bins](auto /*isa*/) {
+      LaneSums sums;
+      for (std::size_t bin = 0; bin < bins; ++bin) sums.add(LaneSums::of(cells + bin * kLanes));
+      std::array<SumCell, kLanes> by_lane;
+      sums.store(by_lane.data());
+      return by_lane;
+    });
     for (std::size_t lane = 0; lane < features.features.size(); ++lane) {
-      const Bin usual = data_.columns().sparse(features.features[lane]).usual;
-      cells[usual * kLanes + lane] = totals[plane] - others[lane];
+      cells[features.usual_bins[lane] * kLanes + lane] = totals[plane] - others[lane];
     }
   }
 }

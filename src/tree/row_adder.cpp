@@ -166,10 +166,16 @@ void RowAdder::add_group(const FeatureGroup& group, const std::uint64_t* words, 
 }
 
 void RowAdder::add_sparse(SumCell* histogram) const {
+  constexpr std::size_t kAhead = 8;
+  const std::span<const std::uint32_t> rows = current_.rows;
   for (const SumCell* cells : cells_) {
-    for (const std::uint32_t row : current_.rows) {
-      const SumCell cell = *cells++;
-      for (const std::uint32_t at : data_->sparse_cells(row)) histogram[at] += cell;
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      const auto later = data_->sparse_cells(rows[std::min(i + kAhead, rows.size() - 1)]);
+      prefetch(later.data());
+      prefetch(later.data() + later.size());
+      const SumCell cell = cells[i];
+#pragma GCC unroll 4
+      for (const std::uint32_t at : data_->sparse_cells(rows[i])) histogram[at] += cell;
     }
     histogram += data_->histogram_cells();
   }

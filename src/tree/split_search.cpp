@@ -4,22 +4,34 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <functional>
 #include <numeric>
 
 #include "support/random.hpp"
+#include "tree/rearranged_sums.hpp"
 #include "tree/threshold_scan.hpp"
 
 namespace sturdyboost {
 namespace {
 
-using Limits = SplitSearch::Limits;
 constexpr std::size_t kLanes = FeatureGroup::kLanes;
+
+double weight_in(std::span<const SumCell> sums, const SplitLimits& limits) {
+  double total = 0;
+  for (const SumCell sum : sums.first(limits.outputs)) total += weight_of(sum);
+  return total;
+}
+
+template <class Visit>
+void for_each_lane(unsigned lanes, const Visit& visit) {
+  for (; lanes != 0; lanes &= lanes - 1) visit(static_cast<std::uint32_t>(std::countr_zero(lanes)));
+}
 
 /// One feature's bins within a leaf's histogram.
 class FeatureSums {
  public:
   FeatureSums(const BinnedData& data, const FeatureGroup& group, std::size_t lane,
-              const LeafView& leaf, const Limits& limits)
+              const LeafView& leaf, const SplitLimits& limits)
       : cells_(leaf.histogram + group.first_cell + lane),
         plane_cells_(data.histogram_cells()),
         bins_(data.bins(group.features[lane])),
@@ -46,12 +58,6 @@ class FeatureSums {
     }
   }
 
-  [[nodiscard]] double weight(std::span<const SumCell> side) const {
-    double total = 0;
-    for (const SumCell sum : side.first(limits_.outputs)) total += weight_of(sum);
-    return total;
-  }
-
   /// Both sides' scores together, with `left` on one side and the rest on the other.
   [[nodiscard]] double score(std::span<const SumCell> left) const {
     std::array<double, 2> scores{};
@@ -62,46 +68,8 @@ class FeatureSums {
     return scores[0] + scores[1];
   }
 
-  [[nodiscard]] bool is_allowed(std::span<const SumCell> left) const {
-    const double left_weight = weight(left);
-    if (std::min(left_weight, weight(totals_) - left_weight) < limits_.min_weight) return false;
-    return limits_.min_rows <= 1 ||
-           std::min(weight_of(left.back()), weight_of(totals_.back() - left.back())) >=
-               limits_.min_rows;
-  }
-
   [[nodiscard]] bool left_is_heavier(std::span<const SumCell> left) const {
-    return 2 * weight(left) >= weight(totals_);
-  }
-
-  /// The output whose mean pull differs most between the categories.
-  [[nodiscard]] std::size_t most_telling_output() const {
-    std::pair<double, std::size_t> best{-1, 0};
-    for (std::size_t output = 0; output < limits_.outputs && limits_.outputs > 1; ++output) {
-      double spread = -squares(totals_[output]);
-      for (std::size_t bin = 0; bin < bins_; ++bin) spread += squares(cell(output, bin));
-      if (spread > best.first) best = {spread, output};
-    }
-    return best.second;
-  }
-
-  /// The bin at which the weight from the left first passes `share` of the whole.
-  [[nodiscard]] std::size_t quantile(double share) const {
-    const auto bin_weight = [this](std::size_t bin) {
-      double total = 0;
-      for (std::size_t output = 0; output < limits_.outputs; ++output)
-        total += weight_of(cell(output, bin));
-      return total;
-    };
-    const double whole = weight(totals_) - bin_weight(kMissingBin);
-    double passed = 0;
-    std::size_t bin = 1;
-    for (; bin + 1 < bins_; ++bin) {
-      passed += bin_weight(bin);
-      if (passed > share * whole) break;
-    }
-    // Cutting after the last occupied bin would leave the right side empty.
-    return bin > 1 && (passed >= whole || bin + 1 == bins_) ? bin - 1 : bin;
+    return 2 * weight_in(left, limits_) >= weight_in(totals_, limits_);
   }
 
  private:
@@ -120,44 +88,70 @@ class FeatureSums {
   std::size_t plane_cells_;
   std::size_t bins_;
   std::span<const SumCell> totals_;
-  const Limits& limits_;
+  const SplitLimits& limits_;
 };
 
-/// Orders the categories by mean pull and tries each cut. For one output that finds the best of all
-/// divisions (Fisher 1958). Missing values count as a category.
-void search_categories(const FeatureSums& sums, std::span<const SumCell> totals,
-                       const Limits& limits, Candidate& found) {
-  struct Ranked {
-    double mean;
-    Bin bin;
-  };
-  const std::size_t output = sums.most_telling_output();
-  const double leaf_mean = pull_of(totals[output]) / (weight_of(totals[output]) + limits.l2);
-  std::array<Ranked, kValueBins + 1> order;
-  std::size_t count = 0;
-  for (std::size_t bin = 0; bin < sums.bins(); ++bin) {
-    if (sums.is_empty(bin)) continue;
-    const SumCell cell = sums.cell(output, bin);
-    const double excess = pull_of(cell) - leaf_mean * weight_of(cell);
-    order[count++] = {excess / (weight_of(cell) + limits.category_smoothing),
-                      static_cast<Bin>(bin)};
+/// Offers `best` the splits of one group's features. `lanes` has a bit for each to be tried.
+struct GroupSearch {
+  Candidate& best;
+  std::uint32_t group;
+  std::span<const std::uint32_t> features;
+  const SplitLimits& limits;
+
+  void try_categories(const OrderedCategories& ordered, unsigned lanes) const {
+    const ThresholdScan scan(ordered.sums(), limits, false);
+    const auto cost = static_cast<float>(limits.category_cost);
+    for_each_lane(lanes, [&](std::uint32_t lane) {
+      if (scan.best_score(lane) < best.score) return;
+      const std::span<const Bin> order = ordered.order(lane);
+      float top = -1;
+      std::size_t top_cut = 0;
+      for (std::size_t cut = 1; cut < order.size(); ++cut) {
+        const auto further = static_cast<float>(std::min(cut, order.size() - cut) - 1);
+        const float score = scan.score(lane, cut) - cost * further;
+        if (score <= top) continue;
+        top = score;
+        top_cut = cut;
+      }
+      if (!offer(top, lane)) return;
+      best.rule.categorical = true;
+      for (const Bin bin : order.first(top_cut)) best.rule.left_bins.insert(bin);
+      best.rule.missing_left = best.rule.left_bins.contains(kMissingBin);
+    });
   }
-  std::sort(order.begin(), order.begin() + count, [](const Ranked& a, const Ranked& b) {
-    return a.mean < b.mean || (a.mean == b.mean && a.bin < b.bin);
-  });
-  std::vector<SumCell> left(totals.size());
-  simd::ByteSet left_bins;
-  for (std::size_t i = 0; i + 1 < count; ++i) {
-    sums.add(order[i].bin, order[i].bin, left);
-    left_bins.insert(order[i].bin);
-    const auto score = static_cast<float>(sums.score(left));
-    if (score <= found.score || !sums.is_allowed(left)) continue;
-    found.score = score;
-    found.rule.left_bins = left_bins;
+
+  /// Tries missing values on the right and, if there are any, on the left. `last_left(scan, lane)`
+  /// gives the winner's threshold.
+  template <class LastLeft>
+  void try_thresholds(const GroupSums& sums, unsigned lanes, const LastLeft& last_left) const {
+    for (const bool missing_left : {false, true}) {
+      if (missing_left && !has_missing(sums)) return;
+      const ThresholdScan scan(sums, limits, missing_left);
+      bool has_won = false;
+      for_each_lane(lanes,
+                    [&](std::uint32_t lane) { has_won |= offer(scan.best_score(lane), lane); });
+      if (!has_won) continue;
+      best.rule.missing_left = missing_left;
+      best.rule.last_left = static_cast<Bin>(last_left(scan, best.lane));
+    }
   }
-  found.rule.categorical = true;
-  found.rule.missing_left = found.rule.left_bins.contains(kMissingBin);
-}
+
+  /// If the score wins, the caller must fill in the rest of the rule.
+  [[nodiscard]] bool offer(float score, std::uint32_t lane) const {
+    if (score < 0 || !best.loses_to(score, features[lane])) return false;
+    best = {score, group, lane, {.feature = features[lane]}};
+    return true;
+  }
+
+  static bool has_missing(const GroupSums& sums) {
+    SumCell any = 0;
+    for (std::size_t plane = 0; plane < sums.totals.size(); ++plane) {
+      const SumCell* const cells = sums.at(plane, kMissingBin);
+      any = std::accumulate(cells, cells + kLanes, any, std::bit_or());
+    }
+    return any != 0;
+  }
+};
 
 /// Moves a threshold to the middle of the run of empty bins that follows it.
 void centre_threshold(const FeatureSums& sums, std::span<const double> cuts, Rule& rule) {
@@ -182,61 +176,46 @@ SplitSearch::SplitSearch(const BinnedData& data, const TreeOptions& options, con
   limits_ = {.criterion = options.criterion,
              .outputs = target.planes.size(),
              .l2 = in_cells(options.l2),
-             .min_weight = std::max(in_cells(options.min_leaf_weight), 1.0),
+             .min_weight = std::max(
+                 {in_cells(options.min_leaf_weight), options.min_leaf_share * target.weight, 1.0}),
              .min_rows = static_cast<std::int32_t>(options.min_leaf_rows),
              .category_smoothing = in_cells(options.category_smoothing),
+             .category_cost = in_cells(options.category_cost),
              .random_thresholds = options.random_thresholds};
 }
 
-void SplitSearch::improve(Candidate& best, std::size_t group, const LeafView& leaf) const {
-  const FeatureGroup& features = data_.groups()[group];
-  unsigned lanes = (1U << features.features.size()) - 1;
-  for (std::size_t lane = 0; lane < features.features.size() && !leaf.drawn.empty(); ++lane) {
-    lanes ^= (leaf.drawn[features.features[lane]] == 0 ? 1U : 0U) << lane;
-  }
-  for (unsigned rest = lanes & features.unordered_lanes; rest != 0; rest &= rest - 1) {
-    const auto lane = static_cast<std::size_t>(std::countr_zero(rest));
-    Candidate found{.group = group, .lane = lane, .rule = {.feature = features.features[lane]}};
-    search_categories(FeatureSums(data_, features, lane, leaf, limits_), leaf.totals, limits_,
-                      found);
-    if (found.beats(best)) best = found;
-  }
-  lanes &= ~features.unordered_lanes;
-  if (lanes == 0) return;
-  search_thresholds(best, group, lanes, leaf, false);
-  SumCell missing = 0;
-  for (std::size_t plane = 0; plane < leaf.totals.size(); ++plane) {
-    const SumCell* const cells =
-        leaf.histogram + plane * data_.histogram_cells() + features.first_cell;
-    missing = std::accumulate(cells, cells + kLanes, missing, std::bit_or());
-  }
-  if (missing != 0) search_thresholds(best, group, lanes, leaf, true);
+bool SplitSearch::can_split(std::span<const SumCell> totals) const {
+  return weight_in(totals, limits_) >= 2 * limits_.min_weight &&
+         (limits_.min_rows <= 1 || weight_of(totals.back()) / 2 >= limits_.min_rows);
 }
 
-void SplitSearch::search_thresholds(Candidate& best, std::size_t group, unsigned lanes,
-                                    const LeafView& leaf, bool missing_left) const {
-  const FeatureGroup& features = data_.groups()[group];
-  const ThresholdScan scan(leaf.histogram + features.first_cell, features.bins,
-                           data_.histogram_cells(), leaf.totals, limits_, missing_left);
-  bool lacks_bin = false;
-  for (; lanes != 0; lanes &= lanes - 1) {
-    const auto lane = static_cast<std::size_t>(std::countr_zero(lanes));
-    if (scan.best_score(lane) < std::max(best.score, 0.0F)) continue;
-    Candidate found{scan.best_score(lane),
-                    group,
-                    lane,
-                    {.feature = features.features[lane], .missing_left = missing_left}};
-    if (limits_.random_thresholds) {
-      const double share = Random(mix(leaf.seed, found.rule.feature)).uniform();
-      found.rule.last_left =
-          static_cast<Bin>(FeatureSums(data_, features, lane, leaf, limits_).quantile(share));
-      found.score = scan.score(lane, found.rule.last_left);
-    }
-    if (!found.beats(best)) continue;
-    best = found;
-    lacks_bin = !limits_.random_thresholds;
+void SplitSearch::improve(Candidate& best, std::uint32_t group, const LeafView& leaf,
+                          std::vector<SumCell>& scratch) const {
+  const FeatureGroup& layout = data_.groups()[group];
+  const std::span<const std::uint32_t> features = layout.features;
+  unsigned lanes = (1U << features.size()) - 1;
+  for (std::size_t lane = 0; lane < features.size() && !leaf.drawn.empty(); ++lane) {
+    lanes ^= (leaf.drawn[features[lane]] == 0 ? 1U : 0U) << lane;
   }
-  if (lacks_bin) best.rule.last_left = static_cast<Bin>(scan.best_bin(best.lane));
+  const GroupSums sums{leaf.histogram + layout.first_cell, layout.bins, data_.histogram_cells(),
+                       leaf.totals};
+  const GroupSearch search{best, group, features, limits_};
+  if (const unsigned unordered = lanes & layout.unordered_lanes; unordered != 0) {
+    search.try_categories(OrderedCategories(sums, unordered, limits_, scratch), unordered);
+  }
+  lanes &= ~layout.unordered_lanes;
+  if (lanes == 0) return;
+  if (!limits_.random_thresholds) {
+    return search.try_thresholds(sums, lanes, std::mem_fn(&ThresholdScan::best_bin));
+  }
+  std::array<float, kLanes> shares{};
+  for_each_lane(lanes, [&](std::uint32_t lane) {
+    shares[lane] = static_cast<float>(Random(mix(leaf.seed, features[lane])).uniform());
+  });
+  const QuantileCuts cuts(sums, shares, limits_.outputs, scratch);
+  search.try_thresholds(cuts.sums(), lanes, [&](const ThresholdScan& /*scan*/, std::size_t lane) {
+    return cuts.last_left(lane);
+  });
 }
 
 ChosenSplit SplitSearch::complete(const Candidate& candidate, const LeafView& leaf) const {

@@ -7,6 +7,7 @@
 
 #include "data/binned_data.hpp"
 #include "tree/gradients.hpp"
+#include "tree/group_sums.hpp"
 #include "tree/tree.hpp"
 #include "tree/tree_options.hpp"
 
@@ -26,13 +27,16 @@ struct LeafView {
 struct alignas(64) Candidate {
   /// Both sides' scores together; negative if there is no split.
   float score = -1;
-  std::size_t group = 0;
-  std::size_t lane = 0;
+  std::uint32_t group = 0;
+  std::uint32_t lane = 0;
   Rule rule;
 
   /// A tie goes to the lower feature.
+  [[nodiscard]] bool loses_to(float other_score, std::uint32_t feature) const {
+    return other_score > score || (other_score == score && feature < rule.feature);
+  }
   [[nodiscard]] bool beats(const Candidate& other) const {
-    return score > other.score || (score == other.score && rule.feature < other.rule.feature);
+    return other.loses_to(score, rule.feature);
   }
 };
 
@@ -47,31 +51,21 @@ struct ChosenSplit {
 /// Finds the best split of a leaf from its histogram.
 class SplitSearch {
  public:
-  /// A tree's options in cell units.
-  struct Limits {
-    Criterion criterion;
-    std::size_t outputs;
-    double l2;
-    double min_weight;
-    std::int32_t min_rows;
-    double category_smoothing;
-    bool random_thresholds;
-  };
-
   SplitSearch(const BinnedData& data, const TreeOptions& options, const Target& target);
 
+  /// Whether a leaf with these totals is large enough for two.
+  [[nodiscard]] bool can_split(std::span<const SumCell> totals) const;
+
   /// Replaces `best` if one of the group's features has a better split.
-  void improve(Candidate& best, std::size_t group, const LeafView& leaf) const;
+  void improve(Candidate& best, std::uint32_t group, const LeafView& leaf,
+               std::vector<SumCell>& scratch) const;
 
   /// Works out the winning candidate exactly, and routes the values that the leaf has not seen.
   [[nodiscard]] ChosenSplit complete(const Candidate& candidate, const LeafView& leaf) const;
 
  private:
-  void search_thresholds(Candidate& best, std::size_t group, unsigned lanes, const LeafView& leaf,
-                         bool missing_left) const;
-
   const BinnedData& data_;
-  Limits limits_;
+  SplitLimits limits_;
 };
 
 }  // namespace sturdyboost

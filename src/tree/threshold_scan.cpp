@@ -1,7 +1,6 @@
 #include "tree/threshold_scan.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 namespace sturdyboost {
@@ -9,11 +8,10 @@ namespace {
 
 using simd::Floats;
 using simd::Ints;
-constexpr std::size_t kLanes = FeatureGroup::kLanes;
-static_assert(std::endian::native == std::endian::little, "a cell's weight is its first half");
+using simd::to_floats;
+constexpr std::size_t kLanes = GroupSums::kLanes;
 
 STURDYBOOST_INLINE inline Floats larger(Floats a, Floats b) { return a > b ? a : b; }
-STURDYBOOST_INLINE inline Floats real(Ints a) { return __builtin_convertvector(a, Floats); }
 
 /// The eight features' sums over the bins so far, and over the rest.
 class RunningSums {
@@ -25,25 +23,20 @@ class RunningSums {
     if (missing_left) add(0);
   }
 
-  STURDYBOOST_INLINE void add(std::size_t bin) {
-    const auto low = simd::load<Floats>(cells_ + bin * kLanes);
-    const auto high = simd::load<Floats>(cells_ + bin * kLanes + kLanes / 2);
-    weight_ +=
-        reinterpret_cast<Ints>(__builtin_shufflevector(low, high, 0, 2, 8, 10, 4, 6, 12, 14));
-    pull_ += reinterpret_cast<Ints>(__builtin_shufflevector(low, high, 1, 3, 9, 11, 5, 7, 13, 15));
-  }
+  STURDYBOOST_INLINE void add(std::size_t bin) { left_.add(LaneSums::of(cells_ + bin * kLanes)); }
 
-  [[nodiscard]] STURDYBOOST_INLINE Ints left_pull() const { return pull_; }
-  [[nodiscard]] STURDYBOOST_INLINE Ints right_pull() const { return pull_total_ - pull_; }
-  [[nodiscard]] STURDYBOOST_INLINE Ints left_weight() const { return weight_; }
-  [[nodiscard]] STURDYBOOST_INLINE Ints right_weight() const { return weight_total_ - weight_; }
+  [[nodiscard]] STURDYBOOST_INLINE Ints left_pull() const { return left_.pull; }
+  [[nodiscard]] STURDYBOOST_INLINE Ints right_pull() const { return pull_total_ - left_.pull; }
+  [[nodiscard]] STURDYBOOST_INLINE Ints left_weight() const { return left_.weight; }
+  [[nodiscard]] STURDYBOOST_INLINE Ints right_weight() const {
+    return weight_total_ - left_.weight;
+  }
 
  private:
   const SumCell* cells_;
   Ints pull_total_;
   Ints weight_total_;
-  Ints pull_{};
-  Ints weight_{};
+  LaneSums left_;
 };
 
 // A criterion's tally covers one threshold for the planes so far.
@@ -52,10 +45,10 @@ struct SquaresTally {
   Floats both;
 
   STURDYBOOST_INLINE static SquaresTally of(const RunningSums& sums, float l2) {
-    const Floats left = real(sums.left_pull());
-    const Floats right = real(sums.right_pull());
-    const Floats left_weight = real(sums.left_weight()) + l2;
-    const Floats right_weight = real(sums.right_weight()) + l2;
+    const Floats left = to_floats(sums.left_pull());
+    const Floats right = to_floats(sums.right_pull());
+    const Floats left_weight = to_floats(sums.left_weight()) + l2;
+    const Floats right_weight = to_floats(sums.right_weight()) + l2;
     return {(left * left * right_weight + right * right * left_weight) /
             (left_weight * right_weight)};
   }
@@ -68,8 +61,8 @@ struct ErrorTally {
   Floats right;
 
   STURDYBOOST_INLINE static ErrorTally of(const RunningSums& sums, float /*l2*/) {
-    const Floats left = real(sums.left_pull());
-    const Floats right = real(sums.right_pull());
+    const Floats left = to_floats(sums.left_pull());
+    const Floats right = to_floats(sums.right_pull());
     return {larger(left, -left), larger(right, -right)};
   }
   STURDYBOOST_INLINE void merge(const ErrorTally& other) {
@@ -80,16 +73,13 @@ struct ErrorTally {
 };
 
 struct Scan {
-  const SumCell* cells;
-  std::size_t bins;
-  std::size_t plane_cells;
-  std::span<const SumCell> totals;
-  const SplitSearch::Limits& limits;
+  GroupSums group;
+  const SplitLimits& limits;
   bool missing_left;
   Floats* scores;
 
   [[nodiscard]] STURDYBOOST_INLINE RunningSums plane(std::size_t index) const {
-    return {cells + index * plane_cells, totals[index], missing_left};
+    return {group.at(index, 0), group.totals[index], missing_left};
   }
 
   template <class Tally>
@@ -98,7 +88,7 @@ struct Scan {
     const auto lightest =
         static_cast<std::int32_t>(std::min(std::ceil(limits.min_weight), 0x1p31 - 1));
     RunningSums sums = plane(0);
-    for (std::size_t bin = 1; bin < bins; ++bin) {
+    for (std::size_t bin = 1; bin < group.bins; ++bin) {
       sums.add(bin);
       const Ints too_light = (sums.left_weight() - lightest) | (sums.right_weight() - lightest);
       scores[bin] = refused_if_negative(Tally::of(sums, l2).score(), too_light);
@@ -114,19 +104,19 @@ struct Scan {
       Floats right_weight;
     };
     std::array<Partial, kValueBins + 1> partial;
-    std::fill_n(partial.begin(), bins, Partial{});
+    std::fill_n(partial.begin(), group.bins, Partial{});
     const auto l2 = static_cast<float>(limits.l2);
     for (std::size_t output = 0; output < limits.outputs; ++output) {
       RunningSums sums = plane(output);
-      for (std::size_t bin = 1; bin < bins; ++bin) {
+      for (std::size_t bin = 1; bin < group.bins; ++bin) {
         sums.add(bin);
         partial[bin].tally.merge(Tally::of(sums, l2));
-        partial[bin].left_weight += real(sums.left_weight());
-        partial[bin].right_weight += real(sums.right_weight());
+        partial[bin].left_weight += to_floats(sums.left_weight());
+        partial[bin].right_weight += to_floats(sums.right_weight());
       }
     }
     const auto lightest = static_cast<float>(limits.min_weight);
-    for (std::size_t bin = 1; bin < bins; ++bin) {
+    for (std::size_t bin = 1; bin < group.bins; ++bin) {
       const auto& [tally, left, right] = partial[bin];
       scores[bin] = refused_if_negative(tally.score(), (left < lightest) | (right < lightest));
       best = larger(scores[bin], best);
@@ -136,7 +126,7 @@ struct Scan {
   STURDYBOOST_INLINE void refuse_small_leaves(Floats& best) const {
     RunningSums rows = plane(limits.outputs);
     best = Floats{} - 1;
-    for (std::size_t bin = 1; bin < bins; ++bin) {
+    for (std::size_t bin = 1; bin < group.bins; ++bin) {
       rows.add(bin);
       const Ints too_few =
           (rows.left_weight() - limits.min_rows) | (rows.right_weight() - limits.min_rows);
@@ -152,10 +142,8 @@ struct Scan {
 
 }  // namespace
 
-ThresholdScan::ThresholdScan(const SumCell* cells, std::size_t bins, std::size_t plane_cells,
-                             std::span<const SumCell> totals, const SplitSearch::Limits& limits,
-                             bool missing_left) {
-  const Scan scan{cells, bins, plane_cells, totals, limits, missing_left, scores_.data()};
+ThresholdScan::ThresholdScan(const GroupSums& sums, const SplitLimits& limits, bool missing_left) {
+  const Scan scan{sums, limits, missing_left, scores_.data()};
   simd::vectorised([scan, result = &best_](auto /*target*/) {
     Floats best = Floats{} - 1;
     const bool by_error = scan.limits.criterion == Criterion::kError;

@@ -22,10 +22,15 @@ struct TreeOptions {
   double l2 = 0;
   /// The least H of a leaf, summed over outputs.
   double min_leaf_weight = 0;
+  /// The same, as a share of all the rows' H.
+  double min_leaf_share = 0;
   std::size_t min_leaf_rows = 1;
   /// Added to a category's H when categories are put in order, so that rare ones stay in the
   /// middle.
   double category_smoothing = 0;
+  /// Taken from a split's score for each category but one on its shorter side. Each is a choice
+  /// that chance alone can make look good.
+  double category_cost = 0;
   /// The share of rows drawn for each tree, and of features for each leaf.
   double row_fraction = 1;
   double column_fraction = 1;
