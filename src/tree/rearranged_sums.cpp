@@ -117,14 +117,13 @@ QuantileCuts::QuantileCuts(const GroupSums& sums, const std::array<float, kLanes
   simd::vectorised([&](auto /*isa*/) {
     const std::size_t bins = sums.bins;
     ByBin<Floats> passed;
-    passed[0] = Floats{};
+    Floats whole{};
     for (std::size_t bin = 1; bin < bins; ++bin) {
       Floats weight = to_floats(LaneSums::of(sums.at(0, bin)).weight);
       for (std::size_t output = 1; output < outputs; ++output)
         weight += to_floats(LaneSums::of(sums.at(output, bin)).weight);
-      passed[bin] = passed[bin - 1] + weight;
+      passed[bin] = whole += weight;
     }
-    const Floats whole = passed[bins - 1];
     Floats aim = whole;
     for (std::size_t lane = 0; lane < kLanes; ++lane) aim[LaneSums::place(lane)] *= shares[lane];
     // Cutting after the last occupied bin would leave the right side empty.

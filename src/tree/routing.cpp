@@ -8,6 +8,7 @@ namespace sturdyboost {
 namespace {
 
 using simd::Bytes;
+using simd::Doubles;
 constexpr std::size_t kStep = sizeof(Bytes);
 
 /// The leaf of each row of a block, as `kDigits` bytes: one is enough for all but the largest
@@ -40,24 +41,57 @@ struct Leaves {
   }
 };
 
-/// Adds a small tree's values to eight rows at a time, and returns how many rows that served.
-template <class Isa>
-STURDYBOOST_INLINE inline std::size_t add_by_eights(const Tree& tree, std::size_t k,
-                                                    std::span<const std::uint8_t> leaves,
-                                                    double* scores) {
-  std::array<double, 8> values{};
-  if (tree.leaves() > values.size()) return 0;
-  for (std::size_t leaf = 0; leaf < tree.leaves(); ++leaf)
-    values[leaf] = tree.values[leaf * tree.width + k];
-  const typename Isa::Menu menu(values);
+STURDYBOOST_INLINE inline void add_four(double* scores, const Doubles& more) {
+  simd::store(scores, simd::load<Doubles>(scores) + more);
+}
+
+// Three ways to add the values of the rows' leaves to their scores. `values` has `width` for each
+// leaf.
+
+template <class Leaves>
+STURDYBOOST_INLINE inline void add_singly(const double* __restrict values, std::size_t width,
+                                          const Leaves& leaves, RowRange rows,
+                                          double* __restrict scores) {
+  for (std::size_t row = rows.begin; row < rows.end; ++row)
+    scores[row] += values[leaves[row] * width];
+}
+
+/// For up to eight leaves, whose values stay in registers.
+template <class Isa, class Leaves>
+STURDYBOOST_INLINE inline void add_from_menu(const double* values, std::size_t width,
+                                             std::size_t count, const Leaves& leaves,
+                                             std::size_t rows, double* scores) {
+  std::array<double, 8> own{};
+  for (std::size_t leaf = 0; leaf < count; ++leaf) own[leaf] = values[leaf * width];
+  const typename Isa::Menu menu(own);
   std::size_t row = 0;
-  for (; row + 8 <= leaves.size(); row += 8) {
-    std::array<simd::Doubles, 2> picked;
-    menu.pick(&leaves[row], picked);
-    simd::store(scores + row, simd::load<simd::Doubles>(scores + row) + picked[0]);
-    simd::store(scores + row + 4, simd::load<simd::Doubles>(scores + row + 4) + picked[1]);
+  for (; row + 8 <= rows; row += 8) {
+    std::array<Doubles, 2> picked;
+    menu.pick(&leaves.digits[0][row], picked);
+    add_four(scores + row, picked[0]);
+    add_four(scores + row + 4, picked[1]);
   }
-  return row;
+  add_singly(values, width, leaves, {row, rows}, scores);
+}
+
+/// For two outputs, whose values one load fetches.
+template <class Leaves>
+STURDYBOOST_INLINE inline void add_in_pairs(const double* values, std::size_t width,
+                                            const Leaves& leaves, std::size_t rows, double* first,
+                                            double* second) {
+  using Pair = double __attribute__((vector_size(16)));
+  const auto pair = [&](std::size_t row) STURDYBOOST_INLINE {
+    return simd::load<Pair>(values + leaves[row] * width);
+  };
+  std::size_t row = 0;
+  for (; row + 4 <= rows; row += 4) {
+    const Doubles even = __builtin_shufflevector(pair(row), pair(row + 2), 0, 1, 2, 3);
+    const Doubles odd = __builtin_shufflevector(pair(row + 1), pair(row + 3), 0, 1, 2, 3);
+    add_four(first + row, __builtin_shufflevector(even, odd, 0, 4, 2, 6));
+    add_four(second + row, __builtin_shufflevector(even, odd, 1, 5, 3, 7));
+  }
+  add_singly(values, width, leaves, {row, rows}, first);
+  add_singly(values + 1, width, leaves, {row, rows}, second);
 }
 
 template <std::size_t kDigits, class Isa>
@@ -76,13 +110,17 @@ STURDYBOOST_INLINE inline void add_tree(Isa isa, const Tree& tree, const BinColu
   const std::size_t width = tree.width;
   for (std::size_t k = 0; k < width; ++k) {
     if (!tree.adds_to(k)) continue;
-    const double* __restrict values = tree.values.data() + k;
-    double* __restrict scores = out + (tree.output + k) * stride;
-    std::size_t row = add_by_eights<Isa>(tree, k, std::span(leaves.digits[0]).first(rows), scores);
-    if (width == 1) {
-      for (; row < rows; ++row) scores[row] += values[leaves[row]];
+    const double* const values = tree.values.data() + k;
+    double* const scores = out + (tree.output + k) * stride;
+    if (tree.leaves() <= 8) {
+      add_from_menu<Isa>(values, width, tree.leaves(), leaves, rows, scores);
+    } else if (width == 1) {
+      add_singly(values, 1, leaves, {0, rows}, scores);
+    } else if (k + 1 < width) {
+      add_in_pairs(values, width, leaves, rows, scores, scores + stride);
+      ++k;
     } else {
-      for (; row < rows; ++row) scores[row] += values[leaves[row] * width];
+      add_singly(values, width, leaves, {0, rows}, scores);
     }
   }
 }

@@ -21,15 +21,17 @@ STURDYBOOST_INLINE inline void prefetch(const void* address) { __builtin_prefetc
 
 /// The innermost loop of training. One load fetches all of a row's bins, which leaves the load
 /// ports to the histogram.
-template <std::size_t kFeatures>
-void add_rows(const std::uint64_t* __restrict words, std::span<const SumCell> cells,
-              SumCell* __restrict histogram) {
-  for (const SumCell cell : cells) {
-    const std::uint64_t word = *words++;
+template <std::size_t kFeatures, class Cell>
+void add_rows(const std::uint64_t* words, std::span<const Cell> cells, Cell* histogram) {
+  simd::vectorised([=](auto /*isa*/) {
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      const std::uint64_t word = words[i];
+      const Cell cell = cells[i];
 #pragma GCC unroll 8
-    for (std::size_t lane = 0; lane < kFeatures; ++lane)
-      histogram[((word >> (8 * lane)) & 255U) * kLanes + lane] += cell;
-  }
+      for (std::size_t lane = 0; lane < kFeatures; ++lane)
+        histogram[((word >> (8 * lane)) & 255U) * kLanes + lane] += cell;
+    }
+  });
 }
 
 template <std::size_t kGroups>
@@ -44,8 +46,10 @@ void copy_words(std::span<const std::uint32_t> rows, const Bin* bins, std::size_
   }
 }
 
-constexpr std::array kAddRows{add_rows<1>, add_rows<2>, add_rows<3>, add_rows<4>,
-                              add_rows<5>, add_rows<6>, add_rows<7>, add_rows<8>};
+template <class Cell>
+constexpr std::array kAddRows{add_rows<1, Cell>, add_rows<2, Cell>, add_rows<3, Cell>,
+                              add_rows<4, Cell>, add_rows<5, Cell>, add_rows<6, Cell>,
+                              add_rows<7, Cell>, add_rows<8, Cell>};
 constexpr std::array kCopyWords{copy_words<1>, copy_words<2>, copy_words<3>, copy_words<4>};
 
 }  // namespace
@@ -101,6 +105,7 @@ void RowAdder::sum(const HistogramPart& part, const Context& context) {
     std::swap(current_, next_);
     next_.refill(part.rows, rest);
     gather_cells(part);
+    interleave_cells();
     add_dense(part, is_first);
     if (part.end_unit > dense) add_sparse(part.histogram);
   }
@@ -128,6 +133,25 @@ void RowAdder::gather_cells(const HistogramPart& part) {
   }
 }
 
+void RowAdder::interleave_cells() {
+  const std::size_t rows = current_.rows.size();
+  // Each group's sums must then be dealt out to their planes, which few rows do not repay.
+  const bool pays = data_->dense_groups() > 0 && rows >= 2 * data_->groups().front().bins;
+  planes_in_quads_ = pays ? cells_.size() / 4 * 4 : 0;
+  if (quads_.size() < planes_in_quads_ / 4 * kChunkRows) {
+    quads_ = Buffer<Quad>(planes_in_quads_ / 4 * kChunkRows);
+    quad_sums_ = Buffer<Quad>((kValueBins + 1) * kLanes, Quad{});
+  }
+  for (std::size_t plane = 0; plane < planes_in_quads_; plane += 4) {
+    const std::array in{cells_[plane], cells_[plane + 1], cells_[plane + 2], cells_[plane + 3]};
+    simd::for_each(rows, [in, out = reinterpret_cast<SumCell*>(&quads_[plane / 4 * rows])](
+                             std::size_t i) STURDYBOOST_INLINE {
+#pragma GCC unroll 4
+      for (std::size_t p = 0; p < 4; ++p) out[4 * i + p] = in[p][i];
+    });
+  }
+}
+
 void RowAdder::add_dense(const HistogramPart& part, bool is_first_chunk) {
   const std::size_t end_group = std::min(part.end_unit, data_->dense_groups());
   const bool is_cached = static_cast<double>(data_->rows()) * data_->cells_per_row() < kCachedBins;
@@ -137,7 +161,7 @@ void RowAdder::add_dense(const HistogramPart& part, bool is_first_chunk) {
     const auto [bins, row_bytes] = data_->panel_of(first);
     kCopyWords[end - first - 1](current_.rows, bins + first % Panel::kGroups * kLanes, row_bytes,
                                 words_.data());
-    const std::size_t passes = (end - first) * part.planes.size();
+    const std::size_t passes = (end - first) * (cells_.size() - planes_in_quads_ / 4 * 3);
     Fetcher fetcher;
     if (!is_cached) {
       fetcher = end < end_group
@@ -152,17 +176,30 @@ void RowAdder::add_dense(const HistogramPart& part, bool is_first_chunk) {
 }
 
 void RowAdder::add_group(const FeatureGroup& group, const std::uint64_t* words, SumCell* histogram,
-                         Fetcher& fetcher) const {
-  const auto add = kAddRows[group.features.size() - 1];
+                         Fetcher& fetcher) {
   const std::size_t rows = current_.rows.size();
-  for (const SumCell* cells : cells_) {
+  const auto add = [&]<class Cell>(const Cell* cells, Cell* sums) {
     for (std::size_t done = 0, run = 0; done < rows; done += run) {
       run = fetcher.is_done() ? rows - done : std::min(rows - done, Fetcher::kPace);
       fetcher.step();
-      add(words + done, {cells + done, run}, histogram + group.first_cell);
+      kAddRows<Cell>[group.features.size() - 1](words + done, {cells + done, run}, sums);
     }
-    histogram += data_->histogram_cells();
+  };
+  const std::size_t plane_cells = data_->histogram_cells();
+  histogram += group.first_cell;
+  std::size_t plane = 0;
+  for (; plane < planes_in_quads_; plane += 4) {
+    add(&quads_[plane / 4 * rows], quad_sums_.data());
+    simd::for_each(group.bins * kLanes,
+                   [=, sums = reinterpret_cast<const SumCell*>(quad_sums_.data()),
+                    out = histogram + plane * plane_cells](std::size_t i) STURDYBOOST_INLINE {
+#pragma GCC unroll 4
+                     for (std::size_t p = 0; p < 4; ++p)
+                       out[p * plane_cells + i] += sums[4 * i + p];
+                   });
+    std::fill_n(quad_sums_.data(), group.bins * kLanes, Quad{});
   }
+  for (; plane < cells_.size(); ++plane) add(cells_[plane], histogram + plane * plane_cells);
 }
 
 void RowAdder::add_sparse(SumCell* histogram) const {

@@ -38,6 +38,8 @@ class RowAdder {
 
  private:
   class Fetcher;
+  /// The cells of four planes, which one instruction adds.
+  using Quad = SumCell __attribute__((vector_size(32)));
   /// A chunk's rows.
   struct List {
     Buffer<std::uint32_t> room;
@@ -47,9 +49,10 @@ class RowAdder {
   };
 
   void gather_cells(const HistogramPart& part);
+  void interleave_cells();
   void add_dense(const HistogramPart& part, bool is_first_chunk);
   void add_group(const FeatureGroup& group, const std::uint64_t* words, SumCell* histogram,
-                 Fetcher& fetcher) const;
+                 Fetcher& fetcher);
   void add_sparse(SumCell* histogram) const;
   void clear(const HistogramPart& part, std::size_t first_group, std::size_t end_group) const;
 
@@ -59,6 +62,10 @@ class RowAdder {
   /// The current chunk's, for each plane.
   std::vector<const SumCell*> cells_;
   Buffer<SumCell> gathered_;
+  /// The first planes' cells again, four planes at a time, and one group's sums of those.
+  std::size_t planes_in_quads_ = 0;
+  Buffer<Quad> quads_;
+  Buffer<Quad> quad_sums_;
   /// For each group of a panel, a word of bins for each row.
   Buffer<std::uint64_t> words_;
 };
