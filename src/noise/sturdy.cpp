@@ -24,33 +24,57 @@ struct Stage {
   bool ran_out_of_rounds = false;
 };
 
-Stage run_stage(const Problem& problem, const Committee& committee, const Matrix& assumed_noise,
-                const NoiseFacts& facts, const Context& context) {
-  Stage stage;
-  Problem own = problem;
-  const std::vector<BoosterMaker> makers = committee.makers(assumed_noise);
-  for (const BoosterMaker& make : makers) {
+/// Fits a committee's members in turn, under an assumed noise.
+class StageFitter {
+ public:
+  StageFitter(const Problem& problem, const Committee& committee, const Matrix& assumed_noise,
+              const NoiseFacts& facts)
+      : problem_(problem),
+        committee_(committee),
+        facts_(facts),
+        makers_(committee.makers(assumed_noise)),
+        seed_step_(assumed_noise.rows()) {}
+
+  /// Goes on until the stage has `count` members, or all.
+  Stage& fit(const Context& context, std::size_t count = SIZE_MAX) {
+    count = std::min(count, makers_.size());
+    if (count == stage_.models.size()) return stage_;
+    const Context each = context.portion(1 / static_cast<double>(count - stage_.models.size()));
+    while (stage_.models.size() < count) fit_next(each);
+    stage_.noise = estimate_noise(Evidence(problem_, stage_.held_out, context), facts_, context);
+    return stage_;
+  }
+
+ private:
+  void fit_next(const Context& context) {
     // Folds of its own make each member's held-out errors less like the others'.
-    own.seed = mix(own.seed, assumed_noise.rows());
-    const Folds folds(own, committee.folds, context);
+    Problem own = problem_;
+    own.seed = seed_ = mix(seed_, seed_step_);
+    const Folds folds(own, committee_.folds, context);
     if (folds.count() < 2) {
       throw InputError(
           "the default method needs rows to hold out, but all of them are one group, one moment "
           "or copies of one record; give more, or choose another method");
     }
-    CrossFit fit = cross_fit(own, folds, make, committee.limits,
-                             context.portion(1 / static_cast<double>(makers.size())));
-    stage.ran_out_of_rounds =
-        stage.ran_out_of_rounds || fit.ensemble.rounds() == committee.limits.rounds;
-    stage.models.push_back(std::move(fit.ensemble));
-    stage.held_out.push_back(std::move(fit.held_out));
+    CrossFit fit = cross_fit(own, folds, makers_[stage_.models.size()], committee_.limits, context);
+    stage_.ran_out_of_rounds |= fit.ensemble.rounds() == committee_.limits.rounds;
+    stage_.models.push_back(std::move(fit.ensemble));
+    stage_.held_out.push_back(std::move(fit.held_out));
   }
-  stage.noise = estimate_noise(Evidence(problem, stage.held_out, context), facts, context);
-  return stage;
-}
+
+  const Problem& problem_;
+  const Committee& committee_;
+  const NoiseFacts& facts_;
+  std::vector<BoosterMaker> makers_;
+  std::uint64_t seed_ = problem_.seed;
+  std::uint64_t seed_step_;
+  Stage stage_;
+};
 
 /// Below this rate the noise-aware loss is as good as the plain one.
-bool is_noisy(const NoiseModel& noise) { return noise.rate > 0.02; }
+constexpr double kHarmlessRate = 0.02;
+
+bool is_noisy(const NoiseModel& noise) { return noise.rate > kHarmlessRate; }
 
 /// Whether, of many classes, some are confused much more often than others.
 bool has_confusions(const Matrix& noise) {
@@ -58,14 +82,20 @@ bool has_confusions(const Matrix& noise) {
   return noise.rows() > 2 && worst.chance > worst.mean_of_others + 0.05;
 }
 
+/// The pilot of clean labels is the final model. Any other only guides the next fit, so it ends
+/// with its first members if they leave no doubt that there is noise.
 Stage run_pilot(const Subproblem& sample, const SturdyOptions& options, const NoiseFacts& facts) {
+  constexpr std::size_t kFirstMembers = 2;
   const Context& context = sample.context();
   const Committee committee =
       choose_committee(sample.problem(), options, sample.is_whole() ? 1 : 0.4, context);
-  Stage stage = run_stage(sample.problem(), committee, {}, facts, context.portion(0.7));
-  if (!has_confusions(stage.noise.matrix)) return stage;
+  StageFitter plain(sample.problem(), committee, {}, facts);
+  Stage& stage = plain.fit(context.portion(0.4), kFirstMembers);
+  if (stage.noise.interval[0] <= kHarmlessRate) plain.fit(context.portion(0.3));
+  if (!has_confusions(stage.noise.matrix)) return std::move(stage);
   // Boosters learn confusions between classes as if they were real, which hides part of them.
-  return run_stage(sample.problem(), committee, stage.noise.matrix, facts, context.portion(0.3));
+  StageFitter aware(sample.problem(), committee, stage.noise.matrix, facts);
+  return std::move(aware.fit(context.portion(0.3), stage.models.size()));
 }
 
 Ensemble blended(std::vector<Ensemble> models, const Blend& blend) {
@@ -98,9 +128,10 @@ Boosted fit_sturdy(const Problem& problem, const SturdyOptions& options, const C
                           context.portion(kPilotShare, "estimating the noise"));
   Stage stage = run_pilot(sample, options, facts);
   if (is_noisy(stage.noise) || !sample.is_whole()) {
-    stage = run_stage(problem, choose_committee(problem, options, 1, context),
-                      is_noisy(stage.noise) ? stage.noise.matrix : Matrix(), facts,
-                      context.portion(1 - kPilotShare));
+    const Committee committee = choose_committee(problem, options, 1, context);
+    const Matrix assumed = is_noisy(stage.noise) ? stage.noise.matrix : Matrix();
+    stage = std::move(
+        StageFitter(problem, committee, assumed, facts).fit(context.portion(1 - kPilotShare)));
   }
 
   Boosted fit{blended(std::move(stage.models), stage.noise.blend),
