@@ -21,13 +21,16 @@ struct Kind {
 };
 
 /// The most useful first: smooth and deep, nearly additive, bagged, smooth and additive, a forest.
-constexpr std::array kKinds{Kind{64, 10, 0.7, 0.4, true, 0.07}, Kind{4, 2, 0.7, 0.4, false, 0.07},
-                            Kind{32, 10, 0.5, 0.25, false, 0.07}, Kind{4, 2, 0.7, 0.4, true, 0.07},
-                            Kind{128, 1, 1, 0.25, true, 0.04}};
-constexpr Kind kAlone{64, 10, 0.5, 0.5, false, 0.07};
+/// Averaging over folds and members makes up for steps that would be long for one booster.
+constexpr std::array kKinds{Kind{64, 10, 0.7, 0.4, true, 0.18}, Kind{4, 2, 0.7, 0.4, false, 0.1},
+                            Kind{32, 10, 0.5, 0.25, false, 0.14}, Kind{4, 2, 0.7, 0.4, true, 0.1},
+                            Kind{128, 1, 1, 0.25, true, 0.11}};
+constexpr Kind kAlone{64, 10, 0.5, 0.5, false, 0.1};
 
 /// Nanoseconds for one round of every member in one fold, as `round_cost` reckons them.
 constexpr double kBudget = 6e6;
+/// The least step grows with the cost of a round, so that costly tables need fewer rounds.
+constexpr double kStepPerHaste = 0.07;
 constexpr double kManyRows = 50'000;
 constexpr double kMostLinearFeatures = 2'000;
 
@@ -63,7 +66,9 @@ NewtonOptions member_of(const Kind& kind, const Size& size, const SturdyOptions&
                                       options.leaves.value_or(SIZE_MAX)),
                    .l2 = joint ? kind.l2 * 2 / size.classes : kind.l2,
                    .min_leaf_weight = 0.05,
+                   .min_leaf_share = joint ? std::min(3 / size.rows, 0.05) : 0,
                    .category_smoothing = 10,
+                   .category_cost = 1,
                    .row_fraction = kind.row_fraction,
                    .column_fraction = kind.column_fraction,
                    .random_thresholds = kind.random_thresholds},
@@ -110,12 +115,13 @@ Committee choose_committee(const Problem& problem, const SturdyOptions& options,
     cost = size.round_cost(committee.members.front());
   }
   const double haste =
-      std::clamp(std::sqrt(2 * cost / (effort * kBudget)), size.classes > 2 ? 2.0 : 1.0, 4.0);
+      std::clamp(std::sqrt(2 * cost / (effort * kBudget)), size.classes > 2 ? 2.0 : 1.5, 4.0);
   for (NewtonOptions& member : committee.members) {
-    member.learning_rate = options.learning_rate.value_or(haste * member.learning_rate);
+    member.learning_rate =
+        options.learning_rate.value_or(std::max(member.learning_rate, haste * kStepPerHaste));
   }
   committee.limits = {options.rounds.value_or(10 * static_cast<std::size_t>(60 / haste)),
-                      haste > 2 ? 15U : 30U};
+                      haste > 2 ? 15U : 20U};
   return committee;
 }
 

@@ -28,8 +28,8 @@ struct Committee {
   [[nodiscard]] std::vector<BoosterMaker> makers(const Matrix& noise) const;
 };
 
-/// Small tables get several unlike boosters with short steps, since there variance is the enemy
-/// and time is cheap. Large ones get one, with longer steps. `effort` scales the time allowed.
+/// Small tables get several unlike boosters, since there variance is the enemy and time is cheap.
+/// Large ones get one, with longer steps. `effort` scales the time allowed.
 Committee choose_committee(const Problem& problem, const SturdyOptions& options, double effort,
                            const Context& context);
 
