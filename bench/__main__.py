@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from . import cluster, interfaces, methods, noise, scaling, speed
-from .shapes import SHAPES
+from .shapes import SHAPES, UNTUNED_SHAPES
 
 
 def main() -> None:
@@ -21,7 +21,8 @@ def main() -> None:
     }
     parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
     parser.add_argument("parts", nargs="*", choices=parts, help="all unless given")
-    parser.add_argument("--shapes", nargs="+", choices=SHAPES, default=list(SHAPES))
+    shapes = [*SHAPES, *UNTUNED_SHAPES]
+    parser.add_argument("--shapes", nargs="+", choices=shapes, default=shapes)
     parser.add_argument("--threads", nargs="+", type=int, default=[min(2, os.cpu_count() or 1), 1])
     parser.add_argument(
         "--data",

@@ -19,14 +19,16 @@ NEWTON_LOGIT = "logitboost:learning_rate=1:l2=0:leaves=2:rounds=100:form=clipped
 FEATURES = "base=features:rounds=100"
 LONG_RUN = "base=features:rounds=1000"
 
-SLIDES = {
+# These run on ten times as many sets as the others: the slides' own, and those that vary most.
+ON_MANY_SETS = {
     "AdaBoost (slides: 33)": f"adaboost:{FEATURES}",
     "LogitBoost, coordinate form (slides: 30)": f"{COORDINATE_LOGIT}:{FEATURES}",
     "MadaBoost (slides: 27)": f"madaboost:{FEATURES}",
-}
-OTHERS = {
     "MadaBoost, AdaBoost's step": f"madaboost:step=adaboost:{FEATURES}",
     "MadaBoost, line search": f"madaboost:step=line-search:{FEATURES}",
+    "RobustBoost, ε = 0.12": f"robustboost:epsilon=0.12:{LONG_RUN}",
+}
+OTHERS = {
     "Hinge, 1000 rounds": f"hingeboost:{LONG_RUN}",
     "GentleBoost": "gentleboost:learning_rate=1:leaves=2:rounds=100",
     "LogitBoost, Newton steps": f"{NEWTON_LOGIT}:z_max=1e12",
@@ -37,7 +39,7 @@ OTHERS = {
     "Weighted-misclassification peeling": "wm-peeling:base=features",
     **{
         f"RobustBoost, ε = {epsilon}": f"robustboost:epsilon={epsilon}:{LONG_RUN}"
-        for epsilon in (0.1, 0.12, 0.14, 0.16, 0.2)
+        for epsilon in (0.1, 0.14, 0.16, 0.2)
     },
     "RobustBoost, ε = 0.2, θ = 0.2": f"robustboost:epsilon=0.2:theta=0.2:{LONG_RUN}",
     "RobustBoost, adaptive ε": f"robustboost:adaptive=true:{LONG_RUN}",
@@ -67,7 +69,7 @@ def run(bench: Bench) -> dict[str, Table]:
         for seed in range(10 * bench.repeats)
     ]
     few = sets[: bench.repeats]
-    rows = [_row(name, _errors(bench, method, sets, test)) for name, method in SLIDES.items()]
+    rows = [_row(name, _errors(bench, method, sets, test)) for name, method in ON_MANY_SETS.items()]
     rows += [_row(name, _errors(bench, method, few, test)) for name, method in OTHERS.items()]
     rows.append(_row("Hinge, exact minimiser", _exact_hinge_errors(few, test)))
 

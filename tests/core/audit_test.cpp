@@ -5,6 +5,7 @@
 #include <set>
 
 #include "methods/training_set.hpp"
+#include "noise/judgement.hpp"
 #include "samples.hpp"
 #include "select/folds.hpp"
 
@@ -164,6 +165,18 @@ TEST(Audit, CoversRowsThatTrainingLeftOut) {
   EXPECT_GT(audit.p_wrong[0], 0.5);
   EXPECT_EQ(audit.p_wrong[1], 0);
   EXPECT_EQ(audit.suggested[1], clean.labels.codes[1]);
+}
+
+TEST(Audit, FlagsRowsOfNoWeightWithTheSameCaution) {
+  const Dataset data = with_flips(mixed(400), 0.2);
+  const Fit fit = train(data);
+  const auto flags = [&](double caution) {
+    Audit audit = fit.audit.value();
+    judge_left_out_rows(audit, caution, fit.model, data, {}, {});
+    return std::ranges::count(audit.flagged, 1);
+  };
+  EXPECT_GT(flags(1), 40);
+  EXPECT_EQ(flags(1e9), 0);
 }
 
 TEST(Audit, TakesAFittedModelOrTheUsersOwnProbabilities) {

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 
+#include "model/model_data.hpp"
 #include "samples.hpp"
 
 namespace sturdyboost {
@@ -92,6 +94,20 @@ TEST(Training, AWeightOfThreeIsThreeCopies) {
     EXPECT_THAT(weighted.values(), testing::Pointwise(testing::DoubleNear(1e-6), repeated.values()))
         << method;
   }
+}
+
+TEST(Training, KeepsNewtonLeavesLargeUnlessToldOtherwise) {
+  const Dataset data = samples::with_flips(samples::mixed(400), 0.2);
+  const auto smallest_share = [&](Options options) {
+    options["rounds"] = 1;
+    const std::vector<std::int64_t> cover =
+        fit(data, "logitboost", options).data().ensemble.trees.at(0).cover;
+    return static_cast<double>(std::ranges::min(cover)) /
+           static_cast<double>(std::reduce(cover.begin(), cover.end()));
+  };
+  EXPECT_GE(400 * smallest_share({}), 19.99);
+  EXPECT_LT(400 * smallest_share({{"min_leaf_rows", 1}}), 5);
+  EXPECT_LT(400 * smallest_share({{"l2", 0.0}}), 5);
 }
 
 TEST(Training, StopsEarlyAtTheBestValidationRound) {

@@ -174,6 +174,62 @@ TEST(TreeLearner, TreatsSparseColumnsAsDenseOnes) {
   expect_same_tree(mostly_zeros(600), {.leaves = 5}, 1);
 }
 
+/// The tree for one column, where each row has a curvature of 1.
+GrownTree grow_on(const Column& column, const std::vector<double>& pulls,
+                  const TreeOptions& options, std::uint64_t seed = 0) {
+  const Context context({1});
+  const Dataset data{Table({column}), samples::mixed(pulls.size()).labels};
+  const TrainingSet set(data, nullptr, {}, context);
+  const Problem problem = set.problem();
+  Gradients gradients(problem.weights, 1, true, context);
+  gradients.compute(
+      [&](RowRange block, double* out, double* curvatures) {
+        std::copy_n(&pulls[block.begin], block.size(), out);
+        std::fill_n(curvatures, block.size(), 1.0);
+      },
+      context);
+  return TreeGrower(*problem.data, problem.weights, options, context)
+      .grow(gradients.target(0), seed);
+}
+
+Column counting(std::size_t rows) {
+  std::vector<double> values(rows);
+  std::iota(values.begin(), values.end(), 0.0);
+  return Column::numbers("x", values);
+}
+
+TEST(TreeLearner, GivesEachLeafItsLeastShareOfTheWeight) {
+  std::vector<double> pulls(100);
+  pulls[0] = 1;
+  EXPECT_NEAR(grow_on(counting(100), pulls, {}).sums[0].weight, 1, 1e-3);
+  EXPECT_NEAR(grow_on(counting(100), pulls, {.min_leaf_share = 0.195}).sums[0].weight, 20, 1e-3);
+}
+
+TEST(TreeLearner, MovesOnlyTheCategoriesThatRepayTheirCost) {
+  // Parting a from the rest gains 12, and parting a and b gains 16.
+  const Column column = Column::text("x", std::vector<std::string>{"a", "b", "c", "d"});
+  const std::vector<double> pulls{5, 3, 0, 0};
+  const auto lighter_side = [&](double cost) {
+    const GrownTree grown = grow_on(column, pulls, {.category_cost = cost});
+    return std::min(grown.sums[0].weight, grown.sums[1].weight);
+  };
+  EXPECT_NEAR(lighter_side(3.9), 2, 1e-3);
+  EXPECT_NEAR(lighter_side(4.1), 1, 1e-3);
+}
+
+TEST(TreeLearner, DrawsRandomThresholdsEvenlyOverTheWeight) {
+  std::vector<double> pulls(100);
+  std::iota(pulls.begin(), pulls.end(), 0.0);
+  std::array<int, 4> by_quarter{};
+  for (std::uint64_t seed = 0; seed < 400; ++seed) {
+    const GrownTree grown = grow_on(counting(100), pulls, {.random_thresholds = true}, seed);
+    const double threshold = grown.tree.splits.at(0).rule.threshold;
+    EXPECT_NEAR(grown.sums[0].weight, threshold + 0.5, 1e-3);
+    ++by_quarter.at(static_cast<std::size_t>(threshold / 25));
+  }
+  for (const int count : by_quarter) EXPECT_NEAR(count, 100, 30);
+}
+
 TEST(Gradients, SettleOnAScaleInAFewPassesWhateverTheirSize) {
   const Context context({1});
   const std::vector<double> weights(300'000, 1.0);
