@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
+from functools import cache
 from numbers import Real
 from typing import Any
 
@@ -50,6 +51,8 @@ def kind_of(name: str, coded: Coded, repeats: Array | None = None) -> ColumnKind
 
 def to_floats(array: Array) -> Array:
     """The array itself if the engine can view it, and otherwise the narrowest exact copy."""
+    if array.dtype in VIEWABLE and array.flags.aligned:
+        return array
     narrow = np.can_cast(array.dtype, np.float32)
     return np.require(array, np.float32 if narrow else np.float64, "A")
 
@@ -76,7 +79,7 @@ def typed_values(vector: Any) -> Array | None:
     if dtype.kind == "c":
         raise ValueError("Complex data not supported")
     if isinstance(dtype, np.dtype):
-        return np.asarray(vector) if dtype.kind in "biufmM" else None
+        return np.asarray(getattr(vector, "values", vector)) if dtype.kind in "biufmM" else None
     if is_pandas(dtype, "DatetimeTZDtype"):
         return np.asarray(vector.dt.tz_convert(None))
     if dtype.kind in "biuf":
@@ -91,7 +94,11 @@ def is_categorical(vector: Any) -> bool:
 
 
 def _kind_of_values(values: Iterable[Any]) -> ColumnKind:
-    types = set(map(type, values))
+    return _kind_of_types(frozenset(map(type, values)))
+
+
+@cache
+def _kind_of_types(types: frozenset[type]) -> ColumnKind:
     if all(issubclass(each, Real | Decimal | np.bool_ | timedelta | time) for each in types):
         return ColumnKind.NUMBER
     if all(issubclass(each, date | np.datetime64) for each in types):

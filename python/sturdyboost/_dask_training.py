@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from distributed import Client, KilledWorker, get_worker
@@ -38,16 +38,25 @@ class _Plan:
         return np.concatenate([np.arange(starts[i], starts[i + 1]) for i in own])
 
 
+class Vectors(NamedTuple):
+    """The arguments of `to_rows` that have a value for each row."""
+
+    y: VectorLike | None
+    sample_weight: VectorLike | None
+    verified: VectorLike | None
+    groups: VectorLike | None
+    times: VectorLike | None
+
+
 def train_on_workers(
     client: Client,
     estimator: BoostClassifier,
     X: TableLike,
-    vectors: Mapping[str, VectorLike | None],
+    vectors: Vectors,
     *,
     with_reasons: bool = False,
 ) -> Outcome:
-    """`vectors` has `y` and the other arguments of `to_rows`."""
-    given = {name: vector for name, vector in vectors.items() if vector is not None}
+    given = {name: vector for name, vector in vectors._asdict().items() if vector is not None}
     if "y" not in given:
         raise ValueError("training needs the labels y")
     try:

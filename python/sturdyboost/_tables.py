@@ -14,6 +14,8 @@ from ._vectors import is_pandas, to_array
 
 NamedVectors = list[tuple[str, Any]]
 Like = _core.Model | _core.Table | None
+SMALL_FRAME = 300_000
+"""In cells."""
 
 
 def to_table(X: TableLike, like: Like = None) -> _core.Table:
@@ -22,7 +24,7 @@ def to_table(X: TableLike, like: Like = None) -> _core.Table:
     if type(X) is np.ndarray and X.ndim == 2 and X.dtype in VIEWABLE and X.size and X.flags.aligned:
         return _core.Table.view(X)
     if is_pandas(X, "DataFrame"):
-        return _from_frame([(str(name), column) for name, column in X.items()], like)
+        return _from_frame(_pandas_vectors(X, like), like)
     if scipy.sparse.issparse(X):
         return _from_sparse(X)
     frame = nw.from_native(X, pass_through=True)
@@ -31,6 +33,20 @@ def to_table(X: TableLike, like: Like = None) -> _core.Table:
     if isinstance(frame, nw.DataFrame):
         return _from_frame([(column.name, column) for column in frame.iter_columns()], like)
     return _from_array(to_array(X), like)
+
+
+def _pandas_vectors(frame: Any, like: Like) -> NamedVectors:
+    """Making a series of each column takes longer than copying a small frame of numbers."""
+    as_one_array = (
+        frame.size <= SMALL_FRAME
+        and all(isinstance(each, np.dtype) and each.kind in "iuf" for each in set(frame.dtypes))
+        and not (like and any(each.kind is _core.ColumnKind.CATEGORY for each in like.features))
+    )
+    if as_one_array:
+        return list(
+            zip(map(str, frame.columns.tolist()), frame.to_numpy(np.float64).T, strict=True)
+        )
+    return [(str(name), column) for name, column in frame.items()]
 
 
 def _from_array(array: Array, like: Like) -> _core.Table:

@@ -14,7 +14,7 @@ from distributed import Client, get_client
 from ._audit import Audit
 from ._base import BoostClassifier
 from ._dask_parts import by_rows, row_counts
-from ._dask_training import train_on_workers
+from ._dask_training import Vectors, train_on_workers
 from ._sturdy import SturdyBoostClassifier, audit_of
 from ._types import TableLike, VectorLike
 
@@ -49,8 +49,7 @@ def fit(
     ConnectionError
         If a worker is lost. The estimator is left as it was, and the call may be repeated.
     """
-    vectors = {"y": y, "sample_weight": sample_weight}
-    vectors |= {"verified": verified, "groups": groups, "times": times}
+    vectors = Vectors(y, sample_weight, verified, groups, times)
     return estimator._finish(train_on_workers(client or get_client(), estimator, X, vectors))
 
 
@@ -66,8 +65,7 @@ def audit(
     **parameters: Any,
 ) -> Audit:
     """`sturdyboost.audit`, with each row judged on the worker that holds it. See `fit`."""
-    vectors = {"y": y, "sample_weight": sample_weight}
-    vectors |= {"verified": verified, "groups": groups, "times": times}
+    vectors = Vectors(y, sample_weight, verified, groups, times)
     estimator = SturdyBoostClassifier(**parameters)
     return audit_of(
         train_on_workers(client or get_client(), estimator, X, vectors, with_reasons=True)

@@ -72,9 +72,9 @@ OptionSpec calibrate_option() {
                           "classes are the same either way.");
 }
 
-OptionSpecs newton_step_options() {
+OptionSpecs newton_step_options(double l2) {
   return {learning_rate_option(0.1),
-          OptionSpec::real("l2", 0.2, {0, 1e12},
+          OptionSpec::real("l2", l2, {0, 1e12},
                            "Added to a leaf's curvature, which shrinks small leaves most. 0 also "
                            "turns off the other guards against fitting chance."),
           OptionSpec::real("row_fraction", 1, Range::above(0, 1),

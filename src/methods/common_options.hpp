@@ -31,7 +31,7 @@ OptionSpec base_option();
 OptionSpec calibrate_option();
 
 /// What Newton steps need beyond `boosting_options`.
-OptionSpecs newton_step_options();
+OptionSpecs newton_step_options(double l2);
 NewtonOptions newton_options(const Settings& settings, const Problem& problem,
                              const Context& context);
 

@@ -96,7 +96,7 @@ Method hingeboost_method() {
 
 Method logitboost_method() {
   return {"logitboost", "LogitBoost: Newton steps on the log loss, as in other gradient boosters",
-          boosting_options(100, 31) + newton_step_options() +
+          boosting_options(100, 31) + newton_step_options(0.05) +
               OptionSpecs{OptionSpec::choice(
                               "form", {"newton", "clipped", "coordinate"},
                               "Plain Newton steps; those with a bounded working response, from "

@@ -58,7 +58,7 @@ Method sturdy_method() {
 Method noise_aware_method() {
   return {"noise-aware",
           "One LogitBoost model of the true class, under a given or estimated noise matrix",
-          boosting_options(100, 8) + newton_step_options(),
+          boosting_options(100, 8) + newton_step_options(1),
           fit_noise_aware,
           noise_aware_shape,
           /*models_noise=*/true,

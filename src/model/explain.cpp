@@ -173,7 +173,7 @@ class BlockExplainer {
     const Bin* bins = columns_.read(rule.feature, block_, scratch_.data());
     std::array<Bin, kRowsTogether> marks;
     simd::vectorised([&](auto isa) {
-      rule.with_marker(isa, [&](const auto& mark) STURDYBOOST_INLINE {
+      rule.with_right_marker(isa, [&](const auto& mark) STURDYBOOST_INLINE {
         for (std::size_t i = 0; i < kRowsTogether; i += sizeof(simd::Bytes)) {
           auto run = simd::load<simd::Bytes>(bins + i);
           mark(run);
@@ -183,10 +183,10 @@ class BlockExplainer {
     });
     simd::for_each(
         rows_,
-        [goes_left = marks.data(), left = passes(2 * split + 1), right = passes(2 * split + 2),
+        [goes_right = marks.data(), left = passes(2 * split + 1), right = passes(2 * split + 2),
          passed = passes(paths.nodes[2 * split + 1].earlier)](std::size_t i) STURDYBOOST_INLINE {
-          left[i] = passed[i] * (goes_left[i] & 1);
-          right[i] = passed[i] - left[i];
+          right[i] = passed[i] * (goes_right[i] & 1);
+          left[i] = passed[i] - right[i];
         });
   }
 

@@ -22,6 +22,7 @@ using Floats = float __attribute__((vector_size(32)));
 using Ints = std::int32_t __attribute__((vector_size(32)));
 using Doubles = double __attribute__((vector_size(32)));
 using Bytes = std::uint8_t __attribute__((vector_size(32)));
+using SignedBytes = std::int8_t __attribute__((vector_size(32)));
 
 template <class Vector>
 STURDYBOOST_INLINE inline Vector load(const void* source) {
@@ -48,6 +49,11 @@ struct ByteSet {
   void insert(unsigned value) { bits[slot(value)] |= bit(value); }
   [[nodiscard]] bool contains(unsigned value) const {
     return (bits[slot(value)] & bit(value)) != 0;
+  }
+  [[nodiscard]] ByteSet complement() const {
+    ByteSet others = *this;
+    for (std::uint8_t& byte : others.bits) byte ^= 255U;
+    return others;
   }
   bool operator==(const ByteSet&) const = default;
 };

@@ -26,9 +26,8 @@ struct Leaves {
                                 std::size_t from, std::size_t to) {
 #pragma GCC unroll 4
     for (std::size_t row = 0; row < rows; row += kStep) {
-      auto left = simd::load<Bytes>(bins + row);
-      mark(left);
-      Bytes moves = ~left;
+      auto moves = simd::load<Bytes>(bins + row);
+      mark(moves);
       for (std::size_t d = 0; d < kDigits; ++d) {
         const auto digit = static_cast<std::uint8_t>(from >> (8 * d));
         moves &= reinterpret_cast<Bytes>(simd::load<Bytes>(&digits[d][row]) == digit);
@@ -103,7 +102,7 @@ STURDYBOOST_INLINE inline void add_tree(Isa isa, const Tree& tree, const BinColu
   for (std::size_t i = 0; i < tree.splits.size(); ++i) {
     const Split& split = tree.splits[i];
     const Bin* bins = columns.read(split.rule.feature, block, scratch.data());
-    split.rule.with_marker(isa, [&](const auto& mark) STURDYBOOST_INLINE {
+    split.rule.with_right_marker(isa, [&](const auto& mark) STURDYBOOST_INLINE {
       leaves.split(bins, rows, mark, split.leaf, i + 1);
     });
   }

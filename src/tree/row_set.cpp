@@ -112,7 +112,7 @@ void RowSet::split(const Rule& rule, const BinColumns& columns, RowSet& right,
       std::array<Bin, kBlockRows> scratch;
       std::uint64_t* const kept = words_.data();
       std::uint64_t* const gone = right.words_.data();
-      rule.with_marker(isa, [&](const auto& mark) STURDYBOOST_INLINE {
+      rule.with_right_marker(isa, [&](const auto& mark) STURDYBOOST_INLINE {
         for (std::size_t begin = stripe.begin; begin < stripe.end; begin += kBlockRows) {
           const RowRange block{begin, std::min(begin + kBlockRows, stripe.end)};
           const Bin* bins = columns.read(rule.feature, block, scratch.data());
@@ -122,12 +122,12 @@ void RowSet::split(const Rule& rule, const BinColumns& columns, RowSet& right,
             auto high = simd::load<simd::Bytes>(bins + sizeof low);
             mark(low);
             mark(high);
-            const std::uint64_t left = Isa::bits(low) | std::uint64_t{Isa::bits(high)} << 32U;
+            const std::uint64_t to_right = Isa::bits(low) | std::uint64_t{Isa::bits(high)} << 32U;
             const std::size_t w = row / kRowsPerWord;
             const std::uint64_t members = kept[w];
-            kept[w] = members & left;
-            gone[w] = members & ~left;
-            count += std::popcount(members & ~left);
+            kept[w] = members & ~to_right;
+            gone[w] = members & to_right;
+            count += std::popcount(members & to_right);
           }
         }
       });

@@ -30,18 +30,22 @@ struct Rule {
     return categorical ? left_bins.contains(bin) : bin <= last_left;
   }
 
-  /// Calls `use(mark)`, where `mark(bins)` replaces 32 bins by all ones where `goes_left`.
+  /// Calls `use(mark)`, where `mark(bins)` replaces 32 bins by all ones where they go right, and by
+  /// zero elsewhere.
   template <class Isa, class Use>
-  STURDYBOOST_INLINE void with_marker(Isa /*isa*/, const Use& use) const {
+  STURDYBOOST_INLINE void with_right_marker(Isa /*isa*/, const Use& use) const {
     if (categorical) {
-      use([set = left_bins](simd::Bytes& bins) STURDYBOOST_INLINE { Isa::look_up(set, bins); });
+      use([set = left_bins.complement()](simd::Bytes& bins)
+              STURDYBOOST_INLINE { Isa::look_up(set, bins); });
       return;
     }
-    // Subtracting 1 wraps the missing bin round to the far right.
-    const Bin shift = missing_left ? 0 : 1;
-    const auto last = static_cast<Bin>(last_left - shift);
-    use([shift, last](simd::Bytes& bins)
-            STURDYBOOST_INLINE { bins = reinterpret_cast<simd::Bytes>(bins - shift <= last); });
+    // Processors compare signed bytes. Subtracting 1 more wraps the missing bin round to the right.
+    const Bin shift = missing_left ? 128 : 129;
+    const auto last = static_cast<std::int8_t>(last_left - shift);
+    use([shift, last](simd::Bytes& bins) STURDYBOOST_INLINE {
+      bins =
+          reinterpret_cast<simd::Bytes>(reinterpret_cast<simd::SignedBytes>(bins - shift) > last);
+    });
   }
 };
 
