@@ -36,7 +36,10 @@ def to_table(X: TableLike, like: Like = None) -> _core.Table:
 
 
 def _pandas_vectors(frame: Any, like: Like) -> NamedVectors:
-    """Making a series of each column takes longer than copying a small frame of numbers."""
+    """Making a series of each column takes longer than copying a small frame of numbers.
+
+    Numbers that stand for categories are not copied, since long codes would be rounded.
+    """
     as_one_array = (
         frame.size <= SMALL_FRAME
         and all(isinstance(each, np.dtype) and each.kind in "iuf" for each in set(frame.dtypes))

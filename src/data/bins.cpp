@@ -59,7 +59,7 @@ void BinCoder::Reader::read(RowRange rows, Bin* out) const {
   const std::span<double> values = std::span(buffer).first(rows.size());
   column_->read(rows.begin, values);
   if (by_code_.empty()) return coder_->code_numbers(values, out);
-  std::ranges::transform(values, out, [bins = &by_code_[1]](double code) {
+  std::ranges::transform(values, out, [bins = by_code_.data() + 1](double code) {
     return bins[static_cast<std::int32_t>(code)];
   });
 }

@@ -22,10 +22,10 @@ struct Kind {
 
 /// The most useful first: smooth and deep, nearly additive, bagged, smooth and additive, a forest.
 /// Averaging over folds and members makes up for steps that would be long for one booster.
-constexpr std::array kKinds{Kind{64, 10, 0.7, 0.4, true, 0.18}, Kind{4, 2, 0.7, 0.4, false, 0.1},
-                            Kind{32, 10, 0.5, 0.25, false, 0.14}, Kind{4, 2, 0.7, 0.4, true, 0.1},
+constexpr std::array kKinds{Kind{64, 10, 0.7, 0.4, true, 0.18}, Kind{4, 2, 0.7, 0.4, false, 0.11},
+                            Kind{32, 10, 0.5, 0.25, false, 0.14}, Kind{4, 2, 0.7, 0.4, true, 0.11},
                             Kind{128, 1, 1, 0.25, true, 0.11}};
-constexpr Kind kAlone{64, 10, 0.5, 0.5, false, 0.1};
+constexpr Kind kAlone{64, 10, 0.5, 0.5, false, 0.11};
 
 /// Nanoseconds for one round of every member in one fold, as `round_cost` reckons them.
 constexpr double kBudget = 6e6;

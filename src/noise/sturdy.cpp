@@ -22,6 +22,7 @@ struct Stage {
   std::vector<Scores> held_out;
   NoiseModel noise;
   bool ran_out_of_rounds = false;
+  bool has_all_members = false;
 };
 
 /// Fits a committee's members in turn, under an assumed noise.
@@ -36,14 +37,17 @@ class StageFitter {
         seed_step_(assumed_noise.rows()) {}
 
   /// Goes on until the stage has `count` members, or all.
-  Stage& fit(const Context& context, std::size_t count = SIZE_MAX) {
+  void fit(const Context& context, std::size_t count = SIZE_MAX) {
     count = std::min(count, makers_.size());
-    if (count == stage_.models.size()) return stage_;
+    if (count == stage_.models.size()) return;
     const Context each = context.portion(1 / static_cast<double>(count - stage_.models.size()));
     while (stage_.models.size() < count) fit_next(each);
     stage_.noise = estimate_noise(Evidence(problem_, stage_.held_out, context), facts_, context);
-    return stage_;
+    stage_.has_all_members = count == makers_.size();
   }
+
+  [[nodiscard]] const Stage& stage() const { return stage_; }
+  [[nodiscard]] Stage take() { return std::move(stage_); }
 
  private:
   void fit_next(const Context& context) {
@@ -90,12 +94,13 @@ Stage run_pilot(const Subproblem& sample, const SturdyOptions& options, const No
   const Committee committee =
       choose_committee(sample.problem(), options, sample.is_whole() ? 1 : 0.4, context);
   StageFitter plain(sample.problem(), committee, {}, facts);
-  Stage& stage = plain.fit(context.portion(0.4), kFirstMembers);
-  if (stage.noise.interval[0] <= kHarmlessRate) plain.fit(context.portion(0.3));
-  if (!has_confusions(stage.noise.matrix)) return std::move(stage);
+  plain.fit(context.portion(0.4), kFirstMembers);
+  if (plain.stage().noise.interval[0] <= kHarmlessRate) plain.fit(context.portion(0.3));
+  if (!has_confusions(plain.stage().noise.matrix)) return plain.take();
   // Boosters learn confusions between classes as if they were real, which hides part of them.
-  StageFitter aware(sample.problem(), committee, stage.noise.matrix, facts);
-  return std::move(aware.fit(context.portion(0.3), stage.models.size()));
+  StageFitter aware(sample.problem(), committee, plain.stage().noise.matrix, facts);
+  aware.fit(context.portion(0.3), plain.stage().models.size());
+  return aware.take();
 }
 
 Ensemble blended(std::vector<Ensemble> models, const Blend& blend) {
@@ -127,11 +132,12 @@ Boosted fit_sturdy(const Problem& problem, const SturdyOptions& options, const C
   const Subproblem sample(problem, kPilotRows,
                           context.portion(kPilotShare, "estimating the noise"));
   Stage stage = run_pilot(sample, options, facts);
-  if (is_noisy(stage.noise) || !sample.is_whole()) {
+  if (is_noisy(stage.noise) || !stage.has_all_members || !sample.is_whole()) {
     const Committee committee = choose_committee(problem, options, 1, context);
     const Matrix assumed = is_noisy(stage.noise) ? stage.noise.matrix : Matrix();
-    stage = std::move(
-        StageFitter(problem, committee, assumed, facts).fit(context.portion(1 - kPilotShare)));
+    StageFitter refit(problem, committee, assumed, facts);
+    refit.fit(context.portion(1 - kPilotShare));
+    stage = refit.take();
   }
 
   Boosted fit{blended(std::move(stage.models), stage.noise.blend),

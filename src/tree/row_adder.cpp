@@ -155,13 +155,15 @@ void RowAdder::interleave_cells() {
 void RowAdder::add_dense(const HistogramPart& part, bool is_first_chunk) {
   const std::size_t end_group = std::min(part.end_unit, data_->dense_groups());
   const bool is_cached = static_cast<double>(data_->rows()) * data_->cells_per_row() < kCachedBins;
+  const std::size_t single_planes = cells_.size() - planes_in_quads_;
+  const std::size_t passes_per_group = planes_in_quads_ / 4 + single_planes;
   for (std::size_t first = part.first_unit, end = 0; first < end_group; first = end) {
     end = std::min(round_up(first + 1, Panel::kGroups), end_group);
     if (is_first_chunk) clear(part, first, end);
     const auto [bins, row_bytes] = data_->panel_of(first);
     kCopyWords[end - first - 1](current_.rows, bins + first % Panel::kGroups * kLanes, row_bytes,
                                 words_.data());
-    const std::size_t passes = (end - first) * (cells_.size() - planes_in_quads_ / 4 * 3);
+    const std::size_t passes = (end - first) * passes_per_group;
     Fetcher fetcher;
     if (!is_cached) {
       fetcher = end < end_group

@@ -104,16 +104,19 @@ struct GroupSearch {
     for_each_lane(lanes, [&](std::uint32_t lane) {
       if (scan.best_score(lane) < best.score) return;
       const std::span<const Bin> order = ordered.order(lane);
+      const auto charge = [&](std::size_t cut) {
+        return cost * static_cast<float>(std::min(cut, order.size() - cut) - 1);
+      };
       float top = -1;
       std::size_t top_cut = 0;
       for (std::size_t cut = 1; cut < order.size(); ++cut) {
-        const auto further = static_cast<float>(std::min(cut, order.size() - cut) - 1);
-        const float score = scan.score(lane, cut) - cost * further;
+        const float score = scan.score(lane, cut) - charge(cut);
         if (score <= top) continue;
         top = score;
         top_cut = cut;
       }
       if (!offer(top, lane)) return;
+      best.charge = charge(top_cut);
       best.rule.categorical = true;
       for (const Bin bin : order.first(top_cut)) best.rule.left_bins.insert(bin);
       best.rule.missing_left = best.rule.left_bins.contains(kMissingBin);
@@ -230,7 +233,7 @@ ChosenSplit SplitSearch::complete(const Candidate& candidate, const LeafView& le
   } else {
     sums.add(rule.missing_left ? 0 : 1, rule.last_left, split.left);
   }
-  split.gain = sums.score(split.left) - undivided;
+  split.gain = sums.score(split.left) - undivided - candidate.charge;
 
   // Whatever the leaf has not seen follows most of its weight.
   const bool unseen_left = sums.left_is_heavier(split.left);

@@ -30,6 +30,8 @@ struct alignas(64) Candidate {
   std::uint32_t group = 0;
   std::uint32_t lane = 0;
   Rule rule;
+  /// What its categories cost. The score is net of this.
+  float charge = 0;
 
   /// A tie goes to the lower feature.
   [[nodiscard]] bool loses_to(float other_score, std::uint32_t feature) const {
@@ -42,7 +44,7 @@ struct alignas(64) Candidate {
 
 struct ChosenSplit {
   Rule rule;
-  /// In cell units.
+  /// In cell units, and net of any charge for categories.
   double gain = 0;
   /// Each plane's total on the left.
   std::vector<SumCell> left;

@@ -179,6 +179,16 @@ TEST(Audit, FlagsRowsOfNoWeightWithTheSameCaution) {
   EXPECT_EQ(flags(1e9), 0);
 }
 
+TEST(Audit, KeepsTheWholeCommitteeAtAnyRateOfNoise) {
+  const Dataset data = with_flips(mixed(600), 0.02);
+  const auto trees = [&](double rate) {
+    TrainSettings settings{.options = {{"rounds", 5}}};
+    settings.knowledge.rate = rate;
+    return train(data, settings).model.trees();
+  };
+  for (const double rate : {0.0201, 0.021, 0.025}) EXPECT_EQ(trees(rate), trees(0.1)) << rate;
+}
+
 TEST(Audit, TakesAFittedModelOrTheUsersOwnProbabilities) {
   const Dataset training = with_flips(mixed(1000), 0.1);
   const Dataset clean = mixed(1000, 2, 1);

@@ -215,6 +215,7 @@ TEST(TreeLearner, MovesOnlyTheCategoriesThatRepayTheirCost) {
   };
   EXPECT_NEAR(lighter_side(3.9), 2, 1e-3);
   EXPECT_NEAR(lighter_side(4.1), 1, 1e-3);
+  EXPECT_NEAR(grow_on(column, pulls, {.category_cost = 3}).tree.splits.at(0).gain, 13, 1e-3);
 }
 
 TEST(TreeLearner, DrawsRandomThresholdsEvenlyOverTheWeight) {
