@@ -41,8 +41,9 @@ def trainers(X: da.Array, y: da.Array) -> dict[str, Callable[[], Callable[[Any],
         model = LogitBoostClassifier(max_leaf_nodes=SHAPE.leaves, **SHARED)
         return sturdyboost.dask.fit(model, X, y).predict
 
-    def lightgbm(**options: Any) -> Any:
-        model = DaskLGBMClassifier(num_leaves=SHAPE.leaves, verbose=-1, **SHARED, **options)
+    # Its quantised mode either learns nothing or fails on Dask.
+    def lightgbm() -> Any:
+        model = DaskLGBMClassifier(num_leaves=SHAPE.leaves, verbose=-1, **SHARED)
         return model.fit(X, y).to_local().predict
 
     def xgboost() -> Any:
@@ -54,7 +55,6 @@ def trainers(X: da.Array, y: da.Array) -> dict[str, Callable[[], Callable[[Any],
     return {
         "sturdyboost": ours,
         "LightGBM": lightgbm,
-        "LightGBM quantised": partial(lightgbm, use_quantized_grad=True),
         "XGBoost": xgboost,
     }
 
@@ -63,7 +63,7 @@ def measure(
     train: Callable[[], Callable[[Any], Any]], X_test: Any, y_test: Any
 ) -> dict[str, float]:
     predictors = []
-    seconds = min(best_time(lambda: predictors.append(train())) for _ in range(2))
+    seconds = best_time(lambda: predictors.append(train()), runs=2)
     return {"fit": seconds, "error %": 100 * np.mean(predictors[-1](X_test) != y_test)}
 
 

@@ -1,5 +1,6 @@
 """What a round of each method costs beside LogitBoost's, and AdaBoost beside scikit-learn's."""
 
+import math
 from functools import partial
 from typing import Any
 
@@ -27,10 +28,12 @@ ESTIMATORS: dict[str, Any] = {
 
 def round_costs(rows: int, columns: int, threads: int) -> dict[str, float]:
     X, y = numeric(rows, columns)
-    costs = {}
-    for name, make in ESTIMATORS.items():
+    costs = dict.fromkeys(ESTIMATORS, math.inf)
+    # In turns, so that a slow spell of the machine does not fall on one method.
+    for name, make in 5 * list(ESTIMATORS.items()):
         model = make(n_estimators=101, max_leaf_nodes=8, n_jobs=threads)
-        costs[name] = best_time(partial(model.fit, X, y)) / model.n_estimators_
+        cost = best_time(partial(model.fit, X, y), 0.2) / model.n_estimators_
+        costs[name] = min(costs[name], cost)
     return {name: cost / costs["logitboost"] for name, cost in costs.items()}
 
 

@@ -21,7 +21,7 @@ def measure(library: str, rows: int, columns: int, threads: int) -> dict[str, ob
     model = boosters(X, 30, 8, threads)[library]()
     Path("/proc/self/clear_refs").write_text("5")  # Resets the peak.
     before = megabytes("VmRSS")
-    seconds = best_time(lambda: model.fit(X, y))
+    seconds = best_time(lambda: model.fit(X, y), 5)
     memory = megabytes("VmHWM") - before
     return {"size": f"{rows}x{columns}", "library": library, "seconds": seconds, "MB": memory}
 

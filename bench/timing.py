@@ -6,10 +6,10 @@ from collections.abc import Callable, Mapping, Sequence
 import pandas as pd
 
 
-def best_time(action: Callable[[], object], budget: float = 1.0) -> float:
-    """The least seconds that `action` takes, over as many runs as start within the budget."""
+def best_time(action: Callable[[], object], budget: float = 1.0, runs: int = 1) -> float:
+    """The least seconds that `action` takes, over `runs` or as many as start within the budget."""
     times: list[float] = []
-    while sum(times) < budget:
+    while sum(times) < budget or len(times) < runs:
         start = time.perf_counter()
         action()
         times.append(time.perf_counter() - start)

@@ -51,10 +51,12 @@ BinnedData::BinnedData(Schema schema, std::vector<const Table*> tables,
   if (groups_.size() > dense_groups_) index_sparse();
 }
 
-// Features of like size share a group, so that few of its cells are padding.
+// Features of like size share a group, so that few of its cells are padding. So do rare ones, whose
+// groups can then be passed over.
 void BinnedData::add_groups(std::vector<std::uint32_t> features) {
-  std::ranges::stable_sort(features, std::greater(),
-                           [this](std::uint32_t feature) { return bins(feature); });
+  std::ranges::stable_sort(features, std::greater(), [this](std::uint32_t feature) {
+    return std::pair(bins(feature), columns_.sparse(feature).rows.size());
+  });
   for (std::size_t first = 0; first < features.size(); first += kLanes) {
     const auto own = std::span(features).subspan(first, std::min(kLanes, features.size() - first));
     FeatureGroup& group = groups_.emplace_back();

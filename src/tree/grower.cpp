@@ -11,6 +11,8 @@ namespace {
 
 /// A gain below this many cell units is rounding.
 constexpr double kLeastGain = 1e-3;
+/// Sparse groups dealt to a thread at a time.
+constexpr std::size_t kHand = 64;
 
 }  // namespace
 
@@ -36,6 +38,7 @@ GrownTree TreeGrower::grow(const Target& target, std::uint64_t seed) {
   Leaf& root = leaves_[0];
   root.rows.sample(rows_, options_.row_fraction, mix(seed, 0), places_);
   root.depth = 0;
+  root.spent.assign(data_.groups().size(), 0);
   root.seed = mix(seed, 1);
   examine(root, nullptr, search);
 
@@ -89,6 +92,7 @@ void TreeGrower::divide(Leaf& left, Leaf& right, const ChosenSplit& split,
   if (&right == &leaves_.back() || left.depth == options_.max_depth) return release(left);
   if (!search.can_split(left.totals) && !search.can_split(right.totals)) return release(left);
 
+  right.spent = left.spent;
   left.rows.split(split.rule, data_.columns(), right.rows, context_);
   if (left.histogram.empty()) {
     examine(left, nullptr, search);
@@ -114,6 +118,7 @@ void TreeGrower::examine(Leaf& built, Leaf* derived, const SplitSearch& search) 
   const std::array both{&built, derived};
   const auto examined = std::span(both).first(derived == nullptr ? 1 : 2);
   const std::size_t groups = data_.groups().size();
+  const std::size_t dense = data_.dense_groups();
   const std::size_t tasks = std::clamp<std::size_t>(cells / 5000, 1, context_.threads());
   for (Leaf* leaf : examined) {
     leaf->is_open =
@@ -122,16 +127,16 @@ void TreeGrower::examine(Leaf& built, Leaf* derived, const SplitSearch& search) 
     leaf->candidates.assign(tasks, {});
   }
   context_.parallel_for(tasks, [&](std::size_t task) {
-    for (auto group = static_cast<std::uint32_t>(groups * task / tasks);
-         group < groups * (task + 1) / tasks; ++group) {
-      builder_.finish(group, built.totals, built.histogram);
-      if (derived != nullptr && derived->is_open) {
-        subtract_group(data_, group, planes_.size(), built.histogram, derived->histogram);
+    const auto examine_all = [&](std::size_t first, std::size_t end) {
+      for (auto group = static_cast<std::uint32_t>(first); group < end; ++group) {
+        if (built.spent[group] == 0) examine_group(group, examined, task, search);
       }
-      for (Leaf* leaf : examined) {
-        if (leaf->is_open)
-          search.improve(leaf->candidates[task], group, leaf->view(), scratch_[task].cells);
-      }
+    };
+    // A thread takes the dense groups that it summed. Sparse ones are dealt out, as the last are
+    // spent.
+    examine_all(dense * task / tasks, dense * (task + 1) / tasks);
+    for (std::size_t first = dense + task * kHand; first < groups; first += tasks * kHand) {
+      examine_all(first, std::min(first + kHand, groups));
     }
   });
 
@@ -141,6 +146,24 @@ void TreeGrower::examine(Leaf& built, Leaf* derived, const SplitSearch& search) 
     const bool memory_is_short =
         spare_histograms_.empty() && histogram_bytes_ > options_.histogram_budget;
     if (!leaf->best || memory_is_short) release(*leaf);
+  }
+}
+
+// The first leaf was summed from its rows, and any second is the rest of their parent.
+void TreeGrower::examine_group(std::uint32_t group, std::span<Leaf* const> leaves, std::size_t task,
+                               const SplitSearch& search) {
+  Leaf& built = *leaves.front();
+  builder_.finish(group, built.totals, built.histogram);
+  if (leaves.size() > 1 && leaves[1]->is_open) {
+    subtract_group(data_, group, planes_.size(), built.histogram, leaves[1]->histogram);
+  }
+  for (Leaf* leaf : leaves) {
+    if (!leaf->is_open) continue;
+    if (search.is_spent(group, leaf->view())) {
+      leaf->spent[group] = 1;
+    } else {
+      search.improve(leaf->candidates[task], group, leaf->view(), scratch_[task].cells);
+    }
   }
 }
 

@@ -49,6 +49,8 @@ class TreeGrower {
     /// Whether it is large enough to be searched.
     bool is_open = false;
     std::optional<ChosenSplit> best;
+    /// Non-zero for the groups that can no longer split it. Their sums are not kept up.
+    std::vector<std::uint8_t> spent;
     std::vector<std::uint8_t> drawn;
     std::uint64_t seed = 0;
     std::vector<Candidate> candidates;
@@ -65,6 +67,8 @@ class TreeGrower {
   void divide(Leaf& left, Leaf& right, const ChosenSplit& split, const SplitSearch& search);
   /// Sums `built` from its rows and, if given, takes it from `derived`. Then searches both.
   void examine(Leaf& built, Leaf* derived, const SplitSearch& search);
+  void examine_group(std::uint32_t group, std::span<Leaf* const> leaves, std::size_t task,
+                     const SplitSearch& search);
   [[nodiscard]] bool is_smaller(const Leaf& one, const Leaf& other) const;
   void draw_features(Leaf& leaf);
   void release(Leaf& leaf);

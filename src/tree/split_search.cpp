@@ -5,6 +5,7 @@
 #include <bit>
 #include <cmath>
 #include <functional>
+#include <limits>
 #include <numeric>
 
 #include "support/random.hpp"
@@ -190,6 +191,21 @@ SplitSearch::SplitSearch(const BinnedData& data, const TreeOptions& options, con
 bool SplitSearch::can_split(std::span<const SumCell> totals) const {
   return weight_in(totals, limits_) >= 2 * limits_.min_weight &&
          (limits_.min_rows <= 1 || weight_of(totals.back()) / 2 >= limits_.min_rows);
+}
+
+bool SplitSearch::is_spent(std::uint32_t group, const LeafView& leaf) const {
+  if (group < data_.dense_groups()) return false;
+  const FeatureGroup& layout = data_.groups()[group];
+  std::int64_t lightest_usual = std::numeric_limits<std::int64_t>::max();
+  for (std::size_t lane = 0; lane < layout.features.size(); ++lane) {
+    const SumCell* usual =
+        leaf.histogram + layout.first_cell + layout.usual_bins[lane] * kLanes + lane;
+    std::int64_t weight = 0;
+    for (std::size_t output = 0; output < limits_.outputs; ++output)
+      weight += weight_of(usual[output * data_.histogram_cells()]);
+    lightest_usual = std::min(lightest_usual, weight);
+  }
+  return weight_in(leaf.totals, limits_) - static_cast<double>(lightest_usual) < limits_.min_weight;
 }
 
 void SplitSearch::improve(Candidate& best, std::uint32_t group, const LeafView& leaf,

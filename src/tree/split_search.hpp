@@ -58,6 +58,10 @@ class SplitSearch {
   /// Whether a leaf with these totals is large enough for two.
   [[nodiscard]] bool can_split(std::span<const SumCell> totals) const;
 
+  /// Whether the group has too little weight outside its usual bins for any split of this leaf, and
+  /// so of any part of it.
+  [[nodiscard]] bool is_spent(std::uint32_t group, const LeafView& leaf) const;
+
   /// Replaces `best` if one of the group's features has a better split.
   void improve(Candidate& best, std::uint32_t group, const LeafView& leaf,
                std::vector<SumCell>& scratch) const;

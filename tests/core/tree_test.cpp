@@ -48,6 +48,14 @@ class ReferenceLearner {
     Rows right = {};
   };
 
+  [[nodiscard]] double weight(const Rows& rows) const {
+    double total = 0;
+    for (const SumCell* plane : target_.planes) {
+      for (const std::size_t row : rows) total += weight_of(plane[row]) / target_.scale;
+    }
+    return total;
+  }
+
   [[nodiscard]] double score(const Rows& rows) const {
     double total = 0;
     for (const SumCell* plane : target_.planes) {
@@ -79,6 +87,7 @@ class ReferenceLearner {
               .push_back(row);
         }
         if (std::min(trial.left.size(), trial.right.size()) < options_.min_leaf_rows) continue;
+        if (std::min(weight(trial.left), weight(trial.right)) < options_.min_leaf_weight) continue;
         trial.gain = score(trial.left) + score(trial.right) - score(rows);
         if (trial.gain > best.gain) best = trial;
       }
@@ -172,6 +181,13 @@ TEST(TreeLearner, SumsGainOverOutputs) {
 
 TEST(TreeLearner, TreatsSparseColumnsAsDenseOnes) {
   expect_same_tree(mostly_zeros(600), {.leaves = 5}, 1);
+}
+
+TEST(TreeLearner, PassesOverOnlyThoseSparseColumnsThatCannotSplit) {
+  for (const double least : {15.0, 25.0, 35.0}) {
+    expect_same_tree(mostly_zeros(600), {.leaves = 30, .min_leaf_weight = least}, 1);
+    expect_same_tree(mostly_zeros(600), {.leaves = 30, .min_leaf_weight = 2 * least}, 2);
+  }
 }
 
 /// The tree for one column, where each row has a curvature of 1.
