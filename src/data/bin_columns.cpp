@@ -36,14 +36,18 @@ void add_exceptions(const BinCoder::Reader& reader, RowRange rows, BinColumns::E
     column.rows.push_back(static_cast<std::uint32_t>(rows.begin + row));
     column.bins.push_back(bin);
   };
+  std::array<Bin, kBlockRows> bins{};
   const Column::Sparse* entries = reader.column().sparse();
   if (entries != nullptr && reader.bin_of(0.0) == column.usual) {
-    for (std::size_t i = 0; i < entries->values.size(); ++i) {
-      add(entries->indices[i], reader.bin_of(entries->values[i]));
-    }
+    column.rows.reserve(column.rows.size() + entries->values.size());
+    column.bins.reserve(column.rows.capacity());
+    for_each_block({0, entries->values.size()}, [&](RowRange block) {
+      reader.code(entries->values.subspan(block.begin, block.size()), bins.data());
+      for (std::size_t i = 0; i < block.size(); ++i)
+        add(entries->indices[block.begin + i], bins[i]);
+    });
     return;
   }
-  std::array<Bin, kBlockRows> bins{};
   for_each_block({0, rows.size()}, [&](RowRange block) {
     reader.read(block, bins.data());
     for (std::size_t i = 0; i < block.size(); ++i) add(block.begin + i, bins[i]);

@@ -48,7 +48,7 @@ BinnedData::BinnedData(Schema schema, std::vector<const Table*> tables,
   dense_groups_ = groups_.size();
   fill_panels(dense.size(), context);
   add_groups(std::move(sparse));
-  if (groups_.size() > dense_groups_) index_sparse();
+  if (groups_.size() > dense_groups_) index_sparse(context);
 }
 
 // Features of like size share a group, so that few of its cells are padding. So do rare ones, whose
@@ -106,16 +106,21 @@ void BinnedData::fill_panels(std::size_t features, const Context& context) {
   });
 }
 
-void BinnedData::index_sparse() {
-  const auto for_each_entry = [this](const auto& visit) {
-    for (const FeatureGroup& group : groups().subspan(dense_groups_)) {
-      for (std::size_t lane = 0; lane < group.features.size(); ++lane) {
-        const BinColumns::Exceptions& column = columns_.sparse(group.features[lane]);
-        for (std::size_t i = 0; i < column.rows.size(); ++i) {
-          visit(column.rows[i], group.first_cell + column.bins[i] * kLanes + lane);
+void BinnedData::index_sparse(const Context& context) {
+  const Stripes stripes(context, rows(), 20);
+  const auto for_each_entry = [&](const auto& visit) {
+    context.parallel_for(stripes.count(), [&](std::size_t task) {
+      const RowRange stripe = stripes[task];
+      for (const FeatureGroup& group : groups().subspan(dense_groups_)) {
+        for (std::size_t lane = 0; lane < group.features.size(); ++lane) {
+          const BinColumns::Exceptions& column = columns_.sparse(group.features[lane]);
+          auto row = std::ranges::lower_bound(column.rows, stripe.begin);
+          for (; row != column.rows.end() && *row < stripe.end; ++row) {
+            visit(*row, group.first_cell + column.bins[row - column.rows.begin()] * kLanes + lane);
+          }
         }
       }
-    }
+    });
   };
   row_starts_.assign(rows() + 1, 0);
   for_each_entry([&](std::size_t row, std::size_t /*cell*/) { ++row_starts_[row + 1]; });

@@ -76,7 +76,7 @@ class BinnedData {
  private:
   void add_groups(std::vector<std::uint32_t> features);
   void fill_panels(std::size_t features, const Context& context);
-  void index_sparse();
+  void index_sparse(const Context& context);
 
   Schema schema_;
   std::vector<const Table*> tables_;

@@ -58,16 +58,19 @@ void BinCoder::Reader::read(RowRange rows, Bin* out) const {
   std::array<double, kBlockRows> buffer;
   const std::span<double> values = std::span(buffer).first(rows.size());
   column_->read(rows.begin, values);
+  code(values, out);
+}
+
+void BinCoder::Reader::code(std::span<const double> values, Bin* out) const {
   if (by_code_.empty()) return coder_->code_numbers(values, out);
-  std::ranges::transform(values, out, [bins = by_code_.data() + 1](double code) {
-    return bins[static_cast<std::int32_t>(code)];
+  std::ranges::transform(values, out, [bins = by_code_.data() + 1](double category) {
+    return bins[static_cast<std::int32_t>(category)];
   });
 }
 
 Bin BinCoder::Reader::bin_of(double value) const {
-  if (!by_code_.empty()) return by_code_[static_cast<std::int32_t>(value) + 1];
   Bin bin = kMissingBin;
-  coder_->code_numbers({&value, 1}, &bin);
+  code({&value, 1}, &bin);
   return bin;
 }
 

@@ -40,6 +40,8 @@ class BinCoder {
    public:
     /// `rows` is at most one block.
     void read(RowRange rows, Bin* out) const;
+    /// At most a block of the column's values.
+    void code(std::span<const double> values, Bin* out) const;
     [[nodiscard]] Bin bin_of(double value) const;
     [[nodiscard]] const Column& column() const { return *column_; }
 

@@ -11,6 +11,25 @@ namespace {
 
 constexpr std::size_t kLanes = FeatureGroup::kLanes;
 
+/// The edges of up to `most` runs of units, of about equal cost.
+std::vector<std::size_t> divide_units(const BinnedData& data, std::size_t most) {
+  constexpr double kSparseOverDense = 2.5;
+  const std::size_t dense = data.dense_groups();
+  const std::size_t units = dense + (data.groups().size() > dense ? 1 : 0);
+  const double sparse_cells =
+      std::max(data.cells_per_row() - static_cast<double>(dense * kLanes), 0.0);
+  const double cost = static_cast<double>(dense) + kSparseOverDense * sparse_cells / kLanes;
+  std::vector<std::size_t> edges{0};
+  for (std::size_t share = 1; share < most; ++share) {
+    const auto even =
+        static_cast<std::size_t>(cost * static_cast<double>(share) / static_cast<double>(most));
+    const std::size_t edge = std::min(even, dense);
+    if (edge > edges.back() && edge < units) edges.push_back(edge);
+  }
+  edges.push_back(units);
+  return edges;
+}
+
 }  // namespace
 
 HistogramBuilder::HistogramBuilder(const BinnedData& data, Context context)
@@ -28,9 +47,8 @@ std::vector<SumCell> HistogramBuilder::start(const RowSet& rows,
   // Taking rows costs each thread a histogram of its own to clear and merge.
   const std::size_t stripes =
       std::clamp<std::size_t>(static_cast<std::size_t>(additions / (16 * cells + 1)), 1, threads);
-  const std::size_t units =
-      data_.dense_groups() + (data_.groups().size() > data_.dense_groups() ? 1 : 0);
-  const std::size_t shares = std::max<std::size_t>(1, std::min(threads / stripes, units));
+  const std::vector<std::size_t> edges = divide_units(data_, threads / stripes);
+  const std::size_t shares = edges.size() - 1;
 
   partials_used_ = stripes - 1;
   if (!partials_.empty() && partials_.front().size() < histogram.size()) partials_.clear();
@@ -40,9 +58,8 @@ std::vector<SumCell> HistogramBuilder::start(const RowSet& rows,
   context_.parallel_for(stripes * shares, [&](std::size_t task) {
     const std::size_t stripe = task % stripes;
     const std::size_t share = task / stripes;
-    adders_[task].sum({rows, Stripes(data_.rows(), stripes)[stripe], units * share / shares,
-                       units * (share + 1) / shares, planes,
-                       stripe == 0 ? histogram.data() : partials_[stripe - 1].data(),
+    adders_[task].sum({rows, Stripes(data_.rows(), stripes)[stripe], edges[share], edges[share + 1],
+                       planes, stripe == 0 ? histogram.data() : partials_[stripe - 1].data(),
                        std::span(totals).subspan(task * planes.size(), planes.size())},
                       context_);
   });
