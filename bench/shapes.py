@@ -78,6 +78,7 @@ SHAPES = {
     "categorical": Shape(categorical, 200_000, 16, 100),
     "sparse": Shape(lambda rows: word_counts(rows, 5000), 50_000, 16, 100),
     "sparse-wide": Shape(lambda rows: word_counts(rows, 30_000), 20_000, 31, 100),
+    "sparse-tall": Shape(lambda rows: word_counts(rows, 12_000), 150_000, 8, 50),
     "20-classes": Shape(lambda rows: numeric(rows, 20, 20), 20_000, 8, 50, 3),
     "digits": Shape(lambda _: load_digits(return_X_y=True), 1_000, 8, 100, 20),
 }
@@ -91,5 +92,4 @@ UNTUNED_SHAPES = {
     "3000000x9-stumps": Shape(lambda rows: numeric(rows, 9), 3_000_000, 2, 50),
     "5-classes-records": Shape(lambda rows: records(rows, 39, 5), 60_000, 31, 40),
     "20000-categorical": Shape(categorical, 20_000, 31, 100, 3),
-    "150000x12000-sparse": Shape(lambda rows: word_counts(rows, 12_000), 150_000, 8, 50),
 }
