@@ -59,7 +59,9 @@ ArgumentGroup KnowledgeOptions::arguments(ColumnRoles& roles) {
        {"--verified", &roles.verified, "COL",
         "Yes, true or 1 where the label is known to be right"},
        {"--group", &roles.group, "COL", "Rows that belong together, such as one patient's"},
-       {"--time", &roles.time, "COL", "The rows' order in time, as dates or numbers"}}};
+       {"--time", &roles.time, "COL", "The rows' order in time, as dates or numbers"},
+       {"--source", &roles.sources, "COL",
+        "Who gave each label, where or when: checked for errors, but not learnt from"}}};
 }
 
 NoiseKnowledge KnowledgeOptions::values(const std::vector<std::string>& classes,

@@ -37,6 +37,8 @@ struct ColumnRoles {
   std::string group;
   std::string time;
   std::string id;
+  /// Who gave each label, where or when. The group and the time count as such too.
+  std::vector<std::string> sources;
   std::vector<std::string> ignored;
   /// Features whose kind is not left to their values.
   std::vector<std::string> categorical;

@@ -184,7 +184,7 @@ class RowReader::Reading {
       const std::size_t column = selection_.plan.requests[request].column;
       return RawColumn{header().columns[column].name, batch.columns[request], batch.rows};
     };
-    Rows rows{batch.rows, {}, std::nullopt, std::move(batch.records)};
+    Rows rows{batch.rows, {}, std::move(batch.records)};
     Dataset& data = rows.data;
     data.features = Table(features(batch));
     if (selection_.label) data.labels = interpreter_.labels(raw(*selection_.label), classes_);
@@ -203,9 +203,21 @@ class RowReader::Reading {
       const RawColumn id = raw(*selection_.id);
       std::vector<std::string> texts;
       for (const Word& word : id.cells.words()) texts.emplace_back(word.text);
-      rows.id = Column::categorical(id.name, id.cells.take_codes(id.rows), std::move(texts));
+      data.ids = Column::categorical(id.name, id.cells.take_codes(id.rows), std::move(texts));
     }
+    std::vector<Column> sources;
+    for (const std::size_t request : selection_.sources)
+      sources.push_back(source(raw(request), request));
+    data.sources = Table(std::move(sources));
     return rows;
+  }
+
+  Column source(const RawColumn& raw, std::size_t request) {
+    const bool is_group = column_of(request) == column_of(selection_.group);
+    const ColumnKind kind = is_group ? ColumnKind::kCategory : interpreter_.kind_of(raw);
+    if (kind == ColumnKind::kCategory) return interpreter_.categories(raw, {});
+    const Column column = Column::numbers(raw.name, interpreter_.measurements(raw, kind, false));
+    return kind == ColumnKind::kDate ? column.as_dates() : column;
   }
 
   std::vector<Column> features(Batch& batch) {

@@ -18,8 +18,6 @@ struct Rows {
   std::size_t count = 0;
   /// Without labels, unless they are wanted.
   Dataset data;
-  /// The `--id` column's text, as written.
-  std::optional<Column> id;
   Records records;
 };
 

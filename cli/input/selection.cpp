@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <set>
 
 namespace sturdyboost::cli {
 namespace {
@@ -22,7 +23,8 @@ class Selector {
   Selection select() && {
     const ColumnRoles& roles = wanted_.roles;
     const bool sparse = header_.format == Format::kLibsvm;
-    if (sparse && !(roles.weight + roles.verified + roles.group + roles.time + roles.id).empty()) {
+    const std::string single = roles.weight + roles.verified + roles.group + roles.time + roles.id;
+    if (sparse && !(single.empty() && roles.sources.empty())) {
       throw InputError("a LIBSVM file has only labels and features; for other columns, use CSV");
     }
     selection_.plan.keeps_records = wanted_.keeps_records;
@@ -37,6 +39,7 @@ class Selector {
     }
     if (sparse) return std::move(selection_);
 
+    claim_sources();
     for (const std::size_t column : names_.all_given("--ignore", roles.ignored)) {
       if (role_of_.emplace(column, "--ignore").first->second == "--label") {
         refuse_two_roles(column, "--ignore");
@@ -64,6 +67,16 @@ class Selector {
                                          bool as_text) {
     if (name.empty()) return std::nullopt;
     return claim(option, names_.given(option, name), as_text);
+  }
+
+  void claim_sources() {
+    const auto named = names_.all_given("--source", wanted_.roles.sources);
+    std::set<std::size_t> columns(named.begin(), named.end());
+    for (const auto request : {selection_.group, selection_.time}) {
+      if (request) columns.insert(selection_.plan.requests[*request].column);
+    }
+    for (const std::size_t column : columns)
+      selection_.sources.push_back(claim("--source", column, true));
   }
 
   [[noreturn]] void refuse_two_roles(std::size_t column, std::string_view option) const {

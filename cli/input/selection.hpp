@@ -57,6 +57,7 @@ struct Selection {
   /// Empty for LIBSVM.
   std::vector<SelectedFeature> features;
   std::optional<std::size_t> label, weight, verified, group, time, id;
+  std::vector<std::size_t> sources;
 };
 
 Selection select_columns(const Header& header, const Wanted& wanted, FileNotes& notes);

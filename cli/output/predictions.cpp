@@ -52,7 +52,7 @@ void Predictions::write(const Rows& rows, Output& output) const {
   for_each_part(rows, [&](const Part& part) {
     write_rows(output, part.predicted.size(), runtime_.threads,
                [&](std::size_t row, CsvWriter& csv) {
-                 if (rows.id) csv.text(id_of(*rows.id, part.first_row + row));
+                 if (rows.data.ids) csv.text(id_of(*rows.data.ids, part.first_row + row));
                  csv.text(model_.classes()[part.predicted[row]]);
                  for (const double probability : part.probabilities.row(row))
                    csv.number(probability);
@@ -69,7 +69,7 @@ Json Predictions::json(const Rows& rows) const {
   }
   for_each_part(rows, [&](const Part& part) {
     for (std::size_t row = 0; row < part.predicted.size(); ++row) {
-      if (rows.id) json["ids"].push_back(id_of(*rows.id, part.first_row + row));
+      if (rows.data.ids) json["ids"].push_back(id_of(*rows.data.ids, part.first_row + row));
       json["predictions"].push_back(model_.classes()[part.predicted[row]]);
       json["probabilities"].push_back(part.probabilities.row(row));
       if (!detail_.explained) continue;

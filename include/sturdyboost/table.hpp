@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <variant>
@@ -132,6 +133,11 @@ struct Dataset {
   std::vector<std::int64_t> groups = {};
   /// If given, cross-validation holds out unbroken stretches of time.
   std::vector<double> times = {};
+  /// Who gave each label, where or when. The audit asks whether errors gather in these columns, as
+  /// it does of the features, but no model learns from them.
+  Table sources = {};
+  /// Rows with one identifier describe one thing, so the audit expects them to have one label.
+  std::optional<Column> ids = std::nullopt;
 
   [[nodiscard]] std::size_t rows() const { return labels.codes.size(); }
   [[nodiscard]] Dataset take(std::span<const std::size_t> rows) const;

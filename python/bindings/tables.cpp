@@ -1,3 +1,4 @@
+#include <nanobind/stl/optional.h>
 #include <sturdyboost/model.hpp>
 #include <sturdyboost/table.hpp>
 
@@ -132,11 +133,13 @@ void bind_labelled_rows(nb::module_& module) {
           "__init__",
           [](Dataset* self, Table features, Labels labels, const InVector<double>& weights,
              const InVector<std::uint8_t>& verified, const InVector<std::int64_t>& groups,
-             const InVector<double>& times) {
+             const InVector<double>& times, Table sources, std::optional<Column> ids) {
             new (self) Dataset{std::move(features), std::move(labels), to_vector(weights),
-                               to_vector(verified), to_vector(groups), to_vector(times)};
+                               to_vector(verified), to_vector(groups), to_vector(times),
+                               std::move(sources),  std::move(ids)};
           },
-          "features"_a, "labels"_a, "weights"_a, "verified"_a, "groups"_a, "times"_a)
+          "features"_a, "labels"_a, "weights"_a, "verified"_a, "groups"_a, "times"_a, "sources"_a,
+          "ids"_a.none())
       .def_ro("features", &Dataset::features)
       .def_ro("labels", &Dataset::labels);
 }

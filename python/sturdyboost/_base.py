@@ -95,6 +95,8 @@ class BoostClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         verified: VectorLike | None = None,
         groups: VectorLike | None = None,
         times: VectorLike | None = None,
+        sources: TableLike | None = None,
+        ids: VectorLike | None = None,
     ) -> Self:
         """Trains the model. Other threads run meanwhile, and Ctrl-C stops it.
 
@@ -115,10 +117,15 @@ class BoostClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             Rows of one group stay together wherever the method cross-validates.
         times : array-like of shape (n_rows,), optional
             Numbers or dates. Cross-validation then holds out unbroken stretches of time.
+        sources : data frame, or array-like of shape (n_rows,), optional
+            Who gave each label, where or when. The default method asks whether errors gather in
+            these columns, as it does of `X` and `times`, but does not learn from them.
+        ids : array-like of shape (n_rows,), optional
+            Rows with one identifier describe one thing, so their labels should agree.
         """
         table = to_table(X)
         known = {"verified": verified, "groups": groups, "times": times}
-        rows = to_rows(table, y, sample_weight, **known)
+        rows = to_rows(table, y, sample_weight, sources=sources, ids=ids, **known)
         settings = self._settings()
         if X_val is not None or y_val is not None or sample_weight_val is not None:
             if X_val is None or y_val is None:

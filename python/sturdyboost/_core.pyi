@@ -84,6 +84,8 @@ class Dataset:
         verified: Array,
         groups: Array,
         times: Floats,
+        sources: Table,
+        ids: Column | None,
     ) -> None: ...
 
 class TrainingSummary:

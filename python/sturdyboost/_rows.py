@@ -10,7 +10,9 @@ from sklearn.utils.class_weight import compute_class_weight
 from . import _core
 from ._columns import to_column
 from ._labels import to_labels
-from ._types import Array, Codes, Floats, VectorLike
+from ._tables import to_table
+from ._text import to_texts
+from ._types import Array, Codes, Floats, TableLike, VectorLike
 from ._vectors import MISSING, encode, text_of, to_vector
 
 
@@ -47,6 +49,8 @@ def to_rows(
     verified: VectorLike | None = None,
     groups: VectorLike | None = None,
     times: VectorLike | None = None,
+    sources: TableLike | None = None,
+    ids: VectorLike | None = None,
     share: Share | None = None,
 ) -> Rows:
     if y is None:
@@ -70,6 +74,8 @@ def to_rows(
         verified=_to_mask(per_row("verified", verified)),
         groups=_to_groups(per_row("groups", groups), share),
         times=_to_numbers("times", per_row("times", times)),
+        sources=_to_sources(sources, times),
+        ids=None if ids is None else _to_identifiers(per_row("ids", ids)),
     )
     return Rows(dataset, classes, dataset.labels.codes(), weights)
 
@@ -98,6 +104,21 @@ def _to_groups(groups: Any, share: Share | None) -> Array:
     alone = np.flatnonzero(coded.codes == MISSING)
     numbers[alone] = share.places[alone] if share else alone
     return numbers
+
+
+def _to_sources(sources: TableLike | None, times: VectorLike | None) -> _core.Table:
+    columns = []
+    if sources is not None and np.ndim(sources) == 1:
+        columns = [to_column(str(getattr(sources, "name", None) or "sources"), to_vector(sources))]
+    elif sources is not None:
+        columns = to_table(sources).columns()
+    if times is not None:
+        columns.append(to_column("times", to_vector(times)))
+    return _core.Table(columns)
+
+
+def _to_identifiers(ids: Any) -> _core.Column:
+    return _core.Column.categorical("ids", *to_texts(encode(ids)))
 
 
 def _to_numbers(name: str, vector: Any) -> Floats:

@@ -52,6 +52,8 @@ void check_rows(const Dataset& data, const Context& context) {
   check_length(data.verified.size(), rows, "marks for verified rows");
   check_length(data.groups.size(), rows, "groups");
   check_length(data.times.size(), rows, "times");
+  check_length(data.sources.rows(), rows, "rows of sources");
+  check_length(data.ids ? data.ids->rows() : 0, rows, "identifiers");
   const auto [lowest, highest] = std::ranges::minmax(data.labels.codes);
   if (lowest < kMissingCode || highest >= std::ssize(data.labels.classes)) {
     throw InputError("a label code is not one of the classes");

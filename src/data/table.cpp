@@ -187,7 +187,9 @@ Dataset Dataset::take(std::span<const std::size_t> rows) const {
           gathered(weights, rows),
           gathered(verified, rows),
           gathered(groups, rows),
-          gathered(times, rows)};
+          gathered(times, rows),
+          sources.take(rows),
+          ids ? std::optional(ids->take(rows)) : std::nullopt};
 }
 
 }  // namespace sturdyboost
