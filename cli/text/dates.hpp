@@ -1,13 +1,11 @@
 #pragma once
 
-#include <cstdint>
+#include <sturdyboost/table.hpp>
+
 #include <optional>
 #include <string>
 
 namespace sturdyboost::cli {
-
-/// How to read 01/02/2024.
-enum class DateOrder : std::uint8_t { kDayFirst, kMonthFirst };
 
 /// Seconds since 1970 for ISO 8601, "2024/01/31", "31 Jan 2024", "31.01.2024", "1/31/24" and the
 /// like, each with or without a time. A time with no offset is in UTC.

@@ -1,13 +1,12 @@
 #pragma once
 
+#include <sturdyboost/table.hpp>
+
 #include <charconv>
-#include <cstdint>
 #include <optional>
 #include <string_view>
 
 namespace sturdyboost::cli {
-
-enum class DecimalMark : std::uint8_t { kPoint, kComma };
 
 /// The value, if the whole of `text` spells one.
 template <class Number>

@@ -27,6 +27,7 @@ struct Feature {
   std::vector<std::string> categories = {};
   /// Rare categories, which the model treats as one.
   std::vector<std::string> pooled = {};
+  ColumnSpec spec = {};
 
   bool operator==(const Feature&) const = default;
 };

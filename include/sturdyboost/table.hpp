@@ -17,6 +17,23 @@ enum class ColumnKind : std::uint8_t { kNumber, kCategory, kDate };
 /// The code of a missing category or label. A missing number is NaN.
 inline constexpr std::int32_t kMissingCode = -1;
 
+enum class DecimalMark : std::uint8_t { kPoint, kComma };
+/// How to read 01/02/2024.
+enum class DateOrder : std::uint8_t { kDayFirst, kMonthFirst };
+
+/// What was decided in reading a column from text. A model keeps it, and reads new rows likewise.
+struct ColumnSpec {
+  std::optional<DecimalMark> decimal_mark = std::nullopt;
+  std::optional<DateOrder> date_order = std::nullopt;
+  /// The form that the file declared for its dates, such as "%m.%d.%Y".
+  std::string date_pattern = {};
+  /// Words added to, and taken from, those that mean a missing value.
+  std::vector<std::string> missing = {};
+  std::vector<std::string> not_missing = {};
+
+  bool operator==(const ColumnSpec&) const = default;
+};
+
 /// One named, immutable column. Copies share the values.
 ///
 /// A view reads the caller's memory, which `owner` (or else the caller) keeps alive.
@@ -42,12 +59,17 @@ class Column {
 
   /// The same numbers, marked as dates.
   [[nodiscard]] Column as_dates() const;
+  /// The same values, marked as naming their rows. No model learns from them.
+  [[nodiscard]] Column as_identifier() const;
+  [[nodiscard]] Column with_spec(ColumnSpec spec) const;
   /// The given rows, in the given order.
   [[nodiscard]] Column take(std::span<const std::size_t> rows) const;
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] ColumnKind kind() const { return kind_; }
   [[nodiscard]] std::size_t rows() const { return rows_; }
+  [[nodiscard]] bool is_identifier() const { return is_identifier_; }
+  [[nodiscard]] const ColumnSpec& spec() const;
   /// Empty unless the column is categorical.
   [[nodiscard]] std::span<const std::string> categories() const { return categories_; }
 
@@ -71,9 +93,13 @@ class Column {
   using Storage = std::variant<Strided<double>, Strided<float>, Strided<std::int32_t>, Sparse>;
 
   Column(std::string name, std::size_t rows, Storage storage, Owner owner);
+  [[nodiscard]] Column take_values(std::span<const std::size_t> rows) const;
 
   std::string name_;
   ColumnKind kind_ = ColumnKind::kNumber;
+  bool is_identifier_ = false;
+  /// Null if nothing was decided.
+  std::shared_ptr<const ColumnSpec> spec_;
   std::size_t rows_;
   Storage storage_;
   std::span<const std::string> categories_;

@@ -9,8 +9,8 @@
 #include <unordered_map>
 
 #include "data/bins.hpp"
+#include "data/rarity.hpp"
 #include "support/row_loops.hpp"
-#include "support/row_sample.hpp"
 #include "support/text.hpp"
 
 namespace sturdyboost {
@@ -56,19 +56,20 @@ std::vector<CategoryUse> categories_used(const Column& column, std::span<const d
   return used;
 }
 
-bool is_identifier(const std::vector<CategoryUse>& used, std::size_t rows) {
-  constexpr std::size_t kFewestRows = 10;
-  return used.size() >= kFewestRows && 2 * used.size() > rows &&
-         std::ranges::all_of(used, [](const CategoryUse& use) { return use.rows == 1; });
-}
-
 Feature describe(const Column& column, std::span<const double> weights, double unit,
                  const Context& context) {
-  Feature feature{column.name(), column.kind()};
+  Feature feature{column.name(), column.kind(), column.is_identifier()};
+  if (feature.ignored) return feature;
+  feature.spec = column.spec();
   if (column.kind() != ColumnKind::kCategory) return feature;
   std::vector<CategoryUse> used = categories_used(column, weights, unit, context);
-  feature.ignored = is_identifier(used, RowPlaces(context, column.rows()).total());
+  Rarity rarity;
+  for (const CategoryUse& use : used) rarity.add(use.rows);
+  feature.ignored = rarity.is_identifier();
   if (feature.ignored) return feature;
+  if (rarity.singles_out_rows()) {
+    std::erase_if(used, [](const CategoryUse& use) { return Rarity::is_rare(use.rows); });
+  }
   if (used.size() > limits::kCategories) {
     throw InputError("column " + in_quotes(column.name()) + " has " + std::to_string(used.size()) +
                      " categories, more than the limit of " + std::to_string(limits::kCategories) +
@@ -95,7 +96,7 @@ Schema infer_schema(const Table& table, std::span<const double> weights,
   for (const Column& column : table.columns()) {
     if (schema.features.emplace_back(describe(column, weights, unit, context)).ignored) {
       notes.push_back("Column " + in_quotes(column.name()) +
-                      " differs in every row, so it is treated as an identifier and left out.");
+                      " hardly repeats a value, so it is treated as an identifier and left out.");
     }
   }
   return schema;

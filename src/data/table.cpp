@@ -113,7 +113,32 @@ Column Column::as_dates() const {
   return dates;
 }
 
+Column Column::as_identifier() const {
+  Column marked = *this;
+  marked.is_identifier_ = true;
+  return marked;
+}
+
+Column Column::with_spec(ColumnSpec spec) const {
+  Column described = *this;
+  described.spec_ = std::make_shared<const ColumnSpec>(std::move(spec));
+  return described;
+}
+
+const ColumnSpec& Column::spec() const {
+  static const ColumnSpec undecided;
+  return spec_ ? *spec_ : undecided;
+}
+
 Column Column::take(std::span<const std::size_t> rows) const {
+  Column taken = take_values(rows);
+  taken.kind_ = kind_;
+  taken.is_identifier_ = is_identifier_;
+  taken.spec_ = spec_;
+  return taken;
+}
+
+Column Column::take_values(std::span<const std::size_t> rows) const {
   if (sparse() != nullptr && std::ranges::is_sorted(rows)) return take_sparse(*this, rows);
   std::vector<double> values(rows.size());
   std::ranges::transform(rows, values.begin(), [this](std::size_t row) { return at(row); });
@@ -121,9 +146,7 @@ Column Column::take(std::span<const std::size_t> rows) const {
     return categorical(name_, {values.begin(), values.end()},
                        {categories_.begin(), categories_.end()});
   }
-  Column taken = numbers(name_, std::move(values));
-  taken.kind_ = kind_;
-  return taken;
+  return numbers(name_, std::move(values));
 }
 
 void Column::read(std::size_t first, std::span<double> out) const {

@@ -11,6 +11,7 @@
 #include <set>
 #include <utility>
 
+#include "model/column_spec_json.hpp"
 #include "model/file_format.hpp"
 #include "model/model_data.hpp"
 #include "model/options_json.hpp"
@@ -113,7 +114,8 @@ void read_features(const Json& features, ModelData& model) {
     const Feature& feature = model.schema.features.emplace_back(Feature{
         entry.at("name"), named<ColumnKind>(entry.at("kind"), file_format::kColumnKinds),
         entry.value("ignored", false), entry.value("categories", std::vector<std::string>()),
-        entry.value("pooled", std::vector<std::string>())});
+        entry.value("pooled", std::vector<std::string>()),
+        read_column_spec(entry.value("reading", Json::object()))});
     require(bin_count(feature, {}) <= kValueBins + 1, "a feature has too many categories");
     require(feature.kind == ColumnKind::kCategory ||
                 (feature.categories.empty() && feature.pooled.empty()),

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
+#include "model/column_spec_json.hpp"
 #include "model/file_format.hpp"
 #include "model/model_data.hpp"
 #include "model/options_json.hpp"
@@ -24,6 +25,7 @@ Json features_json(const ModelData& model) {
     if (feature.ignored) entry["ignored"] = true;
     if (!feature.categories.empty()) entry["categories"] = feature.categories;
     if (!feature.pooled.empty()) entry["pooled"] = feature.pooled;
+    if (feature.spec != ColumnSpec()) entry["reading"] = column_spec_json<Json>(feature.spec);
     features.push_back(std::move(entry));
   }
   return features;

@@ -69,6 +69,24 @@ def test_an_identifier_is_left_out_with_a_note(name, form, trained, loans):
     assert trained.predict(loans).equals(without)
 
 
+ADDRESSES = [f"user{row}@example.org" for row in range(300)]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ADDRESSES[:299] + ADDRESSES[:1],
+        ADDRESSES[:100] + [""] * 200,
+        ADDRESSES[:100] + ["unknown"] * 200,
+        ADDRESSES[:150] * 2,
+        ADDRESSES[:100] + ["refused", "unknown"] * 100,
+    ],
+    ids=["one repeat", "blanks", "placeholder", "all twice", "two placeholders"],
+)
+def test_values_that_single_out_rows_stay_out_of_the_model(cells, desk, loans):
+    assert "example.org" not in desk.train(loans.assign(email=cells))
+
+
 @pytest.mark.parametrize(
     "classes", [["no", "yes"], ["FALSE", "TRUE"], ["-1", "+1"], ["3", "20", "100"], ["01", "02"]]
 )

@@ -22,7 +22,7 @@ PAST_A_LIMIT = {
     "ARFF columns": lambda: "@relation r\n" + "@attribute x real\n" * 1_000_001,
     "classes": lambda: "x,label\n" + "".join(f"1,c{row % 1001}\n" for row in range(5000)),
     "categories": lambda: (
-        "x,label\n" + "".join(f"c{row % 1_000_001},{row % 2}\n" for row in range(1_100_000))
+        "x,label\n" + "".join(f"c{row % 1_000_001},{row % 2}\n" for row in range(3_000_003))
     ),
     "line": lambda: "x,label\n1," + "a" * (65 << 20),
 }
