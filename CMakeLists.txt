@@ -4,6 +4,7 @@ project(sturdyboost VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "Boosting when label
 option(STURDYBOOST_CLI "Build the command (needs Arrow, CLI11 and inja)" OFF)
 option(STURDYBOOST_PYTHON "Build the Python module (needs nanobind)" OFF)
 option(STURDYBOOST_TESTS "Build the tests and the example (needs GoogleTest)" OFF)
+option(STURDYBOOST_BATCHES "Compile the files of a folder together, which halves a clean build" ON)
 set(STURDYBOOST_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -23,18 +24,32 @@ if(STURDYBOOST_SANITIZE)
   add_compile_options(-fsanitize=${STURDYBOOST_SANITIZE} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${STURDYBOOST_SANITIZE})
 endif()
+set(light_optimisation $<$<CONFIG:Release>:-O1>)
 
 include(GNUInstallDirs)
+include(cmake/CompileInBatches.cmake)
 include(cmake/Dependencies.cmake)
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.cpp)
-add_library(sturdyboost STATIC ${core_sources})
+# Training, prediction and reading spend no time in these, so they are not worth full optimisation.
+file(GLOB_RECURSE cold_sources CONFIGURE_DEPENDS src/commands/*.cpp src/report/*.cpp src/study/*.cpp)
+list(REMOVE_ITEM core_sources ${cold_sources})
+add_library(cold_code OBJECT ${cold_sources})
+target_include_directories(cold_code PRIVATE include src)
+target_link_libraries(cold_code PRIVATE header_libraries)
+target_compile_options(cold_code PRIVATE ${light_optimisation})
+sturdyboost_compile_in_batches(cold_code)
+
+add_library(sturdyboost STATIC ${core_sources} $<TARGET_OBJECTS:cold_code>)
 add_library(sturdyboost::sturdyboost ALIAS sturdyboost)
 target_compile_features(sturdyboost PUBLIC cxx_std_20)
 target_include_directories(sturdyboost
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>
   PRIVATE src)
 target_link_libraries(sturdyboost PRIVATE Threads::Threads $<BUILD_INTERFACE:header_libraries>)
+sturdyboost_compile_in_batches(sturdyboost)
+# On its own, it is left out of a program that links its own copy of fmt first.
+set_source_files_properties(src/support/fmt_library.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(NOT SKBUILD)
   include(cmake/Install.cmake)

@@ -21,12 +21,14 @@ test: build
 	$(ENV)/bin/ctest --test-dir build --parallel $(JOBS) --output-on-failure --progress
 	$(ENV)/bin/pytest
 
-lint: build/build.ninja
+# clang-tidy takes the files one by one, which also shows that each compiles without its batch.
+lint: $(ENV)/.ready
 	$(ENV)/bin/clang-format --dry-run --Werror $(CPP_FILES)
 	$(ENV)/bin/ruff check
 	$(ENV)/bin/ruff format --check
 	$(ENV)/bin/mypy
-	$(ENV)/bin/run-clang-tidy -p build -j $(JOBS) -quiet -extra-arg=-idirafter$(ENV)/include \
+	$(CONFIGURE) -B build/lint -DSTURDYBOOST_CLI=ON -DSTURDYBOOST_PYTHON=ON -DSTURDYBOOST_BATCHES=OFF
+	$(ENV)/bin/run-clang-tidy -p build/lint -j $(JOBS) -quiet -extra-arg=-idirafter$(ENV)/include \
 		'^$(CURDIR)/(?!\.env/|build/)'
 
 demo: build/build.ninja

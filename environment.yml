@@ -10,6 +10,7 @@ dependencies:
   - ninja >=1.11
   - ccache >=4.8
   # Core
+  - fmt >=12.1,<13
   - libboost-headers >=1.85,<2
   - nlohmann_json >=3.11,<4
   # Command line
@@ -34,7 +35,7 @@ dependencies:
   - matplotlib-base >=3.9,<4
   # Tests and linters
   - cryptography >=44
-  - gtest >=1.15,<2
+  - gtest >=1.16,<1.17  # minizip, which workbook readers need, installs this version over any other
   - hypothesis >=6.100,<7
   - onnxruntime >=1.20,<2
   - pandas >=2.2,<4

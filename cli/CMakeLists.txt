@@ -24,6 +24,7 @@ add_library(table_reader STATIC ${reader_sources})
 target_include_directories(table_reader PUBLIC . ../src)
 target_link_libraries(table_reader PUBLIC sturdyboost PRIVATE header_libraries
   Arrow::arrow_shared Parquet::parquet_shared Iconv::Iconv utf8proc::utf8proc ZLIB::ZLIB)
+sturdyboost_compile_in_batches(table_reader)
 
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS *.cpp)
 list(REMOVE_ITEM cli_sources ${reader_sources})
@@ -32,6 +33,8 @@ set_target_properties(sturdyboost_cli PROPERTIES OUTPUT_NAME sturdyboost
                                                  INSTALL_RPATH_USE_LINK_PATH ON)
 target_include_directories(sturdyboost_cli PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(sturdyboost_cli PRIVATE table_reader header_libraries CLI11::CLI11 pantor::inja)
+target_compile_options(sturdyboost_cli PRIVATE ${light_optimisation})
+sturdyboost_compile_in_batches(sturdyboost_cli)
 set_source_files_properties(parser.cpp PROPERTIES
                             COMPILE_DEFINITIONS STURDYBOOST_VERSION="${PROJECT_VERSION}")
 # These run once, and take several times as long to compile with optimisation.

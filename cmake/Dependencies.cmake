@@ -3,22 +3,26 @@ include(FetchContent)
 find_package(Threads REQUIRED)
 add_library(header_libraries INTERFACE)
 
-# `name` is also the folder that pip's build puts the headers in: see pyproject.toml.
-function(sturdyboost_use_headers name header repository tag)
-  find_path(${name}_INCLUDE_DIR ${header} PATH_SUFFIXES ${name}/include)
+# PIP_FOLDER is where the build requirement in pyproject.toml puts the headers, and ARCHIVE_FOLDER
+# where the release at URL has them.
+function(sturdyboost_use_headers name header)
+  cmake_parse_arguments(PARSE_ARGV 2 from "" "PIP_FOLDER;URL;ARCHIVE_FOLDER" "")
+  find_path(${name}_INCLUDE_DIR ${header} PATH_SUFFIXES ${from_PIP_FOLDER}/include)
   if(${name}_INCLUDE_DIR)
     set(include_dir ${${name}_INCLUDE_DIR})
   else()
-    FetchContent_Declare(${name} GIT_REPOSITORY ${repository} GIT_TAG ${tag} GIT_SHALLOW ON
-                         SOURCE_SUBDIR headers-only)
+    FetchContent_Declare(${name} URL ${from_URL} SOURCE_SUBDIR headers-only)
     FetchContent_MakeAvailable(${name})
-    set(include_dir ${${name}_SOURCE_DIR}/include)
+    set(include_dir ${${name}_SOURCE_DIR}/${from_ARCHIVE_FOLDER})
   endif()
   target_include_directories(header_libraries SYSTEM INTERFACE ${include_dir})
 endfunction()
 
-sturdyboost_use_headers(boost_headers boost/math/special_functions/erf.hpp
-                        https://github.com/boostorg/math.git boost-1.88.0)
-sturdyboost_use_headers(nlohmann_json nlohmann/json.hpp
-                        https://github.com/nlohmann/json.git v3.12.0)
+# Math, CRC and Unordered, whose flat maps are the newest part that is used.
+sturdyboost_use_headers(boost_headers boost/unordered/unordered_flat_map.hpp PIP_FOLDER boost_headers
+  URL https://archives.boost.io/release/1.88.0/source/boost_1_88_0.tar.bz2 ARCHIVE_FOLDER .)
+sturdyboost_use_headers(fmt fmt/base.h PIP_FOLDER cmeel.prefix
+  URL https://github.com/fmtlib/fmt/archive/refs/tags/12.2.0.tar.gz ARCHIVE_FOLDER include)
+sturdyboost_use_headers(nlohmann_json nlohmann/json.hpp PIP_FOLDER nlohmann_json
+  URL https://github.com/nlohmann/json/archive/refs/tags/v3.12.0.tar.gz ARCHIVE_FOLDER include)
 target_compile_definitions(header_libraries INTERFACE BOOST_MATH_STANDALONE)

@@ -21,6 +21,7 @@ requirements:
     - cmake >=3.25
     - ninja >=1.11
   host:
+    - fmt >=12.1,<13
     - libboost-headers >=1.85,<2
     - nlohmann_json >=3.11,<4
     - cli11 >=2.6,<3

@@ -6,9 +6,11 @@ find_package(nanobind CONFIG REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS bindings/*.cpp)
 nanobind_add_module(python_module NB_SUPPRESS_WARNINGS ${sources})
 target_link_libraries(python_module PRIVATE sturdyboost)
+sturdyboost_compile_in_batches(python_module)
 target_compile_definitions(python_module PRIVATE STURDYBOOST_VERSION="${PROJECT_VERSION}")
 # nanobind's own sources are not held to our warnings.
 target_compile_options(nanobind-static PRIVATE -w)
+set_target_properties(nanobind-static PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
 set(package_dir ${CMAKE_CURRENT_BINARY_DIR}/sturdyboost)
 set_target_properties(python_module PROPERTIES OUTPUT_NAME _core

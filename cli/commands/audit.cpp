@@ -17,7 +17,7 @@
 namespace sturdyboost::cli {
 namespace {
 
-constexpr auto kFooter =
+constexpr auto kAuditFooter =
     R"(The review sheet has a line for each row, most suspect first: row, label, suggested_label,
 p_wrong, flagged, expected_errors (among the lines so far), reasons, and the row's own values.
 
@@ -35,7 +35,7 @@ class AuditCommand final : public Command {
     return {
         "audit",
         "Find the wrong labels: how many, which rows, and what they should be",
-        kFooter,
+        kAuditFooter,
         {{"Results",
           {data_argument(data_path_),
            {"-o,--output", &sheet_path_, "FILE", "Write the review sheet, as CSV"},

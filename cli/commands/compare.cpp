@@ -12,7 +12,7 @@
 namespace sturdyboost::cli {
 namespace {
 
-constexpr const char* kFooter =
+constexpr const char* kCompareFooter =
     R"(The table has the columns dataset, method, the metric and, if there are several rates, noise.
 Rows that agree in all but the metric, such as a study's repeats, are averaged.
 
@@ -32,7 +32,7 @@ class Compare final : public Command {
   Usage usage() override {
     return {"compare",
             "Rank methods over data sets, and test whether they differ",
-            kFooter,
+            kCompareFooter,
             {{"Options",
               {{"RESULTS", &path_, "", "A table of scores, such as a study's results.csv", true},
                {"--metric", &metric_, "COL", "The scores to rank (default error_clean)"},

@@ -13,7 +13,8 @@
 namespace sturdyboost::cli {
 namespace {
 
-constexpr auto kFooter = R"(Each figure is measured against the file's labels, right or wrong.
+constexpr auto kEvaluateFooter =
+    R"(Each figure is measured against the file's labels, right or wrong.
 
 Example:
   sturdyboost evaluate model.json test.csv --json)";
@@ -46,7 +47,7 @@ class Evaluate final : public Command {
   Usage usage() override {
     return {"evaluate",
             "Measure a model's error, log loss, AUC and recall on labelled rows",
-            kFooter,
+            kEvaluateFooter,
             {{"Options",
               {model_argument(model_path_),
                data_argument(data_path_),

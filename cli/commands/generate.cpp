@@ -10,7 +10,7 @@
 namespace sturdyboost::cli {
 namespace {
 
-constexpr const char* kFooter = R"(Data:
+constexpr const char* kGenerateFooter = R"(Data:
   twonorm        Two Gaussian classes; the best possible error is 2.275%
   long-servedio  21 features whose vote is right, but which defeat convex boosters under noise
   four-point     Long and Servedio's construction; --noise is met exactly, not sampled
@@ -34,7 +34,7 @@ class Generate final : public Command {
   Usage usage() override {
     return {"generate",
             "Write synthetic data whose best classifier is known",
-            kFooter,
+            kGenerateFooter,
             {{"Options",
               {{.names = "KIND",
                 .target = &kind_,

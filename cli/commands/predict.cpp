@@ -10,7 +10,7 @@
 namespace sturdyboost::cli {
 namespace {
 
-constexpr auto kFooter =
+constexpr auto kPredictFooter =
     R"(Writes CSV, a line for each row: prediction, then p_<class> for each class.
 Columns are found by name, and memory does not grow with the file.
 An explanation adds effect_<feature> for each feature, and the baseline: they sum to the score.
@@ -26,7 +26,7 @@ class Predict final : public Command {
     return {
         "predict",
         "Predict each row's class, with the probability of every class",
-        kFooter,
+        kPredictFooter,
         {{"Options",
           {model_argument(model_path_),
            data_argument(data_path_),

@@ -19,7 +19,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* kFooter =
+constexpr const char* kStudyFooter =
     R"(The folder gets results.csv, summary.json and report.html. Finished cells are kept in cells.jsonl,
 so the same command resumes an interrupted study, and more repeats or methods add to it.
 
@@ -68,7 +68,7 @@ class RunStudy final : public Command {
   Usage usage() override {
     return {"study",
             "Compare methods on your data as more and more labels are flipped",
-            kFooter,
+            kStudyFooter,
             {design_arguments(), method_options_.arguments(), column_arguments(roles_),
              reading_arguments(reading_)}};
   }

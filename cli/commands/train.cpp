@@ -13,7 +13,7 @@
 namespace sturdyboost::cli {
 namespace {
 
-constexpr auto kFooter = R"(Examples:
+constexpr auto kTrainFooter = R"(Examples:
   sturdyboost train loans.csv --label repaid -o model.json
   sturdyboost train loans.csv --label repaid -o model.json --method robustboost --set epsilon=0.1
   sturdyboost train crx.data --no-header --label 16 -o model.json)";
@@ -52,7 +52,7 @@ class Train final : public Command {
          {"--valid", &validation_path_, "FILE", "Stop once the loss on these rows stops falling"}});
     return {"train",
             "Train a classifier on a labelled table",
-            kFooter,
+            kTrainFooter,
             {{"Files",
               {data_argument(data_path_),
                {"-o,--output", &model_path_, "MODEL", "Where to write the model", true}}},

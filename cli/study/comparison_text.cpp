@@ -14,7 +14,7 @@ std::string statistic(std::string_view name, double value, double p_value) {
                 ")");
 }
 
-RankText describe(const RankTest& test, std::string heading) {
+RankText describe_test(const RankTest& test, std::string heading) {
   RankText text{&test, std::move(heading), {{"method", "mean rank", "Holm's p", ""}}, {}};
   for (std::size_t j = 0; j < test.methods.size(); ++j) {
     const auto step = std::ranges::find(test.holm, test.methods[j], &HolmTest::method);
@@ -38,10 +38,10 @@ RankText describe(const RankTest& test, std::string heading) {
 std::vector<RankText> describe(const Comparison& comparison) {
   const RankTest& coarse = comparison.by_dataset;
   const RankTest& fine = comparison.by_dataset_and_noise;
-  std::vector texts{describe(coarse, "Ranks in " + counted(coarse.blocks, "data set"))};
+  std::vector texts{describe_test(coarse, "Ranks in " + counted(coarse.blocks, "data set"))};
   if (fine.blocks == coarse.blocks) return texts;
   texts[0].heading += ", averaged over noise rates";
-  texts.push_back(describe(
+  texts.push_back(describe_test(
       fine, concat("Ranks in ", counted(fine.blocks, "block"), " of data set by noise rate")));
   texts[1].statistics.emplace_back("These blocks share data, so the p-values are too small.");
   return texts;

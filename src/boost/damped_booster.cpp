@@ -10,7 +10,7 @@ DampedBooster::DampedBooster(const Problem& problem, double damping, const TreeO
     : Booster(problem, {0.0}, context), damping_(damping), learner_(problem, tree, context) {}
 
 std::optional<Status> DampedBooster::step() {
-  Hypothesis found = learner_.fit([this](RowRange block, double* out) {
+  BaseClassifier found = learner_.fit([this](RowRange block, double* out) {
     margin_block(fit_.scores, problem_.labels, block, out);
     simd::for_each(block.size(), [out, damping = damping_](std::size_t i) STURDYBOOST_INLINE {
       out[i] = -out[i] - damping * std::abs(out[i]);

@@ -38,8 +38,8 @@ FeatureLearner::FeatureLearner(const Problem& problem, const Context& context) :
   }
 }
 
-Hypothesis FeatureLearner::fit(std::span<const double> weights) const {
-  Hypothesis best;
+BaseClassifier FeatureLearner::fit(std::span<const double> weights) const {
+  BaseClassifier best;
   double steepest = 0;
   for (const Candidate& candidate : candidates_) {
     // Halved, so that a size rounded to single precision cannot take a term past 1.

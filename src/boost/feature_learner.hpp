@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "boost/hypothesis.hpp"
+#include "boost/base_classifier.hpp"
 #include "select/problem.hpp"
 
 namespace sturdyboost {
@@ -17,7 +17,7 @@ class FeatureLearner {
 
   /// The feature of steepest descent, divided by its greatest size so that it lies in [-1, 1].
   /// `weights` has each row's boosting weight times its row weight, and sums to 1.
-  [[nodiscard]] Hypothesis fit(std::span<const double> weights) const;
+  [[nodiscard]] BaseClassifier fit(std::span<const double> weights) const;
 
  private:
   struct Candidate {

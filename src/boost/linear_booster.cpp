@@ -8,7 +8,6 @@
 namespace sturdyboost {
 namespace {
 
-constexpr std::size_t kLanes = FeatureGroup::kLanes;
 constexpr std::int64_t kMostStairs = 12;
 /// Short of the full Newton step, steepest descent zigzags less.
 constexpr double kLearningRate = 0.3;
@@ -135,7 +134,7 @@ double LinearBooster::find_direction() {
         loss_.differentiate(fit_.scores, block, pulls, weights);
       },
       context_);
-  const Target target = gradients_.target(0);
+  const GradientPlanes target = gradients_.target(0);
   sum_histogram(target.planes);
   double fall = 0;
   for (std::size_t i = 0; i < moves_.size(); ++i) {

@@ -53,7 +53,7 @@ std::optional<Status> MajorityBooster::step() {
       });
   if (undecided == 0) return Status::kFinished;
 
-  Hypothesis found = learner_.fit(log_weights);
+  BaseClassifier found = learner_.fit(log_weights);
   if (!found.has_edge()) return Status::kNoEdge;
   add_vote(std::move(found.tree), 1, found.error);
   return fit_.ensemble.rounds() == rounds_ ? std::optional(Status::kFinished) : std::nullopt;

@@ -12,7 +12,7 @@ namespace sturdyboost {
 namespace {
 
 /// Where the curvature vanishes a Newton step is unbounded, and no longer to be trusted.
-constexpr double kLongestStep = 10;
+constexpr double kLongestNewtonStep = 10;
 
 }  // namespace
 
@@ -68,7 +68,7 @@ Tree NewtonBooster::grow(TreeGrower& grower, std::size_t target) {
   const double rate = options_.learning_rate * (outputs > 1 ? (outputs - 1) / outputs : 1);
   for (const auto [pull, weight] : sums) {
     tree.values.push_back(
-        rate * math::clamp(pull / std::max(weight + options_.tree.l2, 1e-300), kLongestStep));
+        rate * math::clamp(pull / std::max(weight + options_.tree.l2, 1e-300), kLongestNewtonStep));
   }
   return std::move(tree);
 }

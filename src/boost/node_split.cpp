@@ -32,7 +32,7 @@ NodeSplit split_node(const Problem& problem, std::span<const double> weights,
   Problem own = problem.weighted(weights);
   own.seed = mix(problem.seed, node);
   WeakLearner learner(own, options, context);
-  Hypothesis found = learner.fit(
+  BaseClassifier found = learner.fit(
       [&, tilt = math::log(totals.negative / totals.positive)](RowRange block, double* out) {
         simd::for_each(block.size(), [=, label = &own.labels[block.begin]](std::size_t i)
                                          STURDYBOOST_INLINE { out[i] = tilt * label[i]; });

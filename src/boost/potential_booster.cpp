@@ -10,7 +10,7 @@
 namespace sturdyboost {
 namespace {
 
-constexpr double kLongestStep = 1024;
+constexpr double kLongestLineSearch = 1024;
 
 }  // namespace
 
@@ -26,7 +26,7 @@ std::optional<Status> PotentialBooster::step() {
     margin_block(fit_.scores, problem_.labels, block, out);
     options_.potential.to_log_weights({out, block.size()});
   };
-  Hypothesis found = learner_.fit(log_weights, votes ? LeafValues::kVotes : LeafValues::kMeans);
+  BaseClassifier found = learner_.fit(log_weights, votes ? LeafValues::kVotes : LeafValues::kMeans);
   if (!found.has_edge()) return Status::kNoEdge;
 
   if (votes) {
@@ -42,7 +42,7 @@ std::optional<Status> PotentialBooster::step() {
              : std::nullopt;
 }
 
-double PotentialBooster::votes_for(const Hypothesis& found) {
+double PotentialBooster::votes_for(const BaseClassifier& found) {
   if (const auto classes = static_cast<double>(problem_.classes.size()); classes > 2) {
     return found.log_odds() + math::log(classes - 1);
   }
@@ -76,7 +76,7 @@ double PotentialBooster::line_search(const Tree& tree) {
   Point low{0, edge_after(0)};
   if (low.value <= 0) return 0;
   Point high{1, edge_after(1)};
-  while (high.value > 0 && high.x < kLongestStep) {
+  while (high.value > 0 && high.x < kLongestLineSearch) {
     low = std::exchange(high, {2 * high.x, edge_after(2 * high.x)});
   }
   return high.value >= 0 ? high.x : find_root(edge_after, low, high, 1e-10);

@@ -39,7 +39,7 @@ class PotentialBooster final : public Booster {
   std::optional<Status> step() override;
 
  private:
-  double votes_for(const Hypothesis& found);
+  double votes_for(const BaseClassifier& found);
   double line_search(const Tree& tree);
 
   PotentialOptions options_;

@@ -25,7 +25,7 @@ SoftMarginBooster::SoftMarginBooster(const Problem& problem, double mistrust,
       influence_(problem.rows()) {}
 
 std::optional<Status> SoftMarginBooster::step() {
-  Hypothesis found = learner_.fit([this](RowRange block, double* out) {
+  BaseClassifier found = learner_.fit([this](RowRange block, double* out) {
     simd::for_each(block.size(), [out, weight = &weights_[block.begin]](std::size_t i)
                                      STURDYBOOST_INLINE { out[i] = math::log(weight[i]); });
   });

@@ -31,7 +31,7 @@ double TimedBooster::scale() const {
 std::optional<Status> TimedBooster::step() {
   const double time = times_.back();
   const Timetable::Moment now = options_.timetable.at(time);
-  Hypothesis found =
+  BaseClassifier found =
       learner_.fit([&, per_score = scale() / now.width](RowRange block, double* out) {
         margin_block(fit_.scores, problem_.labels, block, out);
         simd::for_each(block.size(),

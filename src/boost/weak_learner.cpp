@@ -61,7 +61,7 @@ WeakLearner::WeakLearner(const Problem& problem, const TreeOptions& options, con
   if (options.single_features) features_.emplace(problem, context);
 }
 
-Hypothesis WeakLearner::fit(const BlockFill& log_weights, LeafValues leaves) {
+BaseClassifier WeakLearner::fit(const BlockFill& log_weights, LeafValues leaves) {
   if (features_) {
     const Distribution distribution(problem_.weights, log_weights, context_);
     shift_ = distribution.log_total;
@@ -74,7 +74,7 @@ Hypothesis WeakLearner::fit(const BlockFill& log_weights, LeafValues leaves) {
   const double right = label_leaves(grown, leaves);
   for (Split& split : grown.tree.splits) split.gain /= total;
 
-  Hypothesis found{std::move(grown.tree), 1 - right / total};
+  BaseClassifier found{std::move(grown.tree), 1 - right / total};
   if (found.error < kSmallError) {
     const Scores& scores = votes(found.tree);
     found.error = share(log_weights, [&](RowRange block, double* out) {

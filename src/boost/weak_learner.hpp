@@ -5,8 +5,8 @@
 #include <optional>
 #include <span>
 
+#include "boost/base_classifier.hpp"
 #include "boost/feature_learner.hpp"
-#include "boost/hypothesis.hpp"
 #include "select/problem.hpp"
 #include "support/row_loops.hpp"
 #include "tree/grower.hpp"
@@ -31,7 +31,7 @@ class WeakLearner {
   WeakLearner(const Problem& problem, const TreeOptions& options, const Context& context);
 
   /// `log_weights` writes the logarithm of each row's boosting weight, before its row weight.
-  Hypothesis fit(const BlockFill& log_weights, LeafValues leaves = LeafValues::kVotes);
+  BaseClassifier fit(const BlockFill& log_weights, LeafValues leaves = LeafValues::kVotes);
 
   /// Every row's scores under the tree alone. They last until the next call.
   const Scores& votes(const Tree& tree);

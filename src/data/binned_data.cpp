@@ -12,8 +12,6 @@
 namespace sturdyboost {
 namespace {
 
-constexpr std::size_t kLanes = FeatureGroup::kLanes;
-
 BinColumns code_tables(const Schema& schema, std::span<const std::vector<double>> cuts,
                        std::span<const Table* const> tables, const Context& context) {
   std::vector<BinCoder> coders;

@@ -13,13 +13,14 @@
 
 namespace sturdyboost {
 
+/// The most features in a `FeatureGroup`.
+inline constexpr std::size_t kLanes = 8;
+
 /// Features whose histograms are built in one pass and searched in the lanes of one vector.
 ///
 /// A histogram has `kLanes` cells for each bin of each group: the cell for bin b of the group's
 /// l-th feature is `first_cell + b * kLanes + l`.
 struct FeatureGroup {
-  static constexpr std::size_t kLanes = 8;
-
   std::vector<std::uint32_t> features;
   /// The most bins that one of the features has.
   std::size_t bins = 0;

@@ -14,14 +14,15 @@
 namespace sturdyboost {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using OrderedJson = nlohmann::ordered_json;
 
-Json features_json(const ModelData& model) {
-  Json features = Json::array();
+OrderedJson features_json(const ModelData& model) {
+  OrderedJson features = OrderedJson::array();
   for (const Feature& feature : model.schema.features) {
-    Json entry{{"name", feature.name},
-               {"kind", file_format::kColumnKinds.at(static_cast<std::size_t>(feature.kind))},
-               {"importance", model.importances[features.size()]}};
+    OrderedJson entry{
+        {"name", feature.name},
+        {"kind", file_format::kColumnKinds.at(static_cast<std::size_t>(feature.kind))},
+        {"importance", model.importances[features.size()]}};
     if (feature.ignored) entry["ignored"] = true;
     if (!feature.categories.empty()) entry["categories"] = feature.categories;
     if (!feature.pooled.empty()) entry["pooled"] = feature.pooled;
@@ -31,9 +32,9 @@ Json features_json(const ModelData& model) {
   return features;
 }
 
-Json summary_json(const TrainingSummary& summary) {
+OrderedJson summary_json(const TrainingSummary& summary) {
   return {{"method", summary.method},
-          {"options", options_json<Json>(summary.options)},
+          {"options", options_json<OrderedJson>(summary.options)},
           {"seed", summary.seed},
           {"rows", summary.rows},
           {"status", to_string(summary.status)},
@@ -43,43 +44,44 @@ Json summary_json(const TrainingSummary& summary) {
           {"round_errors", summary.round_errors}};
 }
 
-Json matrix_json(const Matrix& matrix) {
-  Json rows = Json::array();
+OrderedJson matrix_json(const Matrix& matrix) {
+  OrderedJson rows = OrderedJson::array();
   for (std::size_t row = 0; row < matrix.rows(); ++row) rows.emplace_back(matrix.row(row));
   return rows;
 }
 
 /// A threshold, or the positions of the categories that go left.
-Json test_json(const Rule& rule) {
+OrderedJson test_json(const Rule& rule) {
   if (!rule.categorical) return rule.threshold;
-  Json positions = Json::array();
+  OrderedJson positions = OrderedJson::array();
   for (unsigned bin = 1; bin <= kValueBins; ++bin) {
     if (rule.left_bins.contains(bin)) positions.push_back(bin - 1);
   }
   return positions;
 }
 
-Json gate_json(const Gate& gate) {
+OrderedJson gate_json(const Gate& gate) {
   if (const auto* damping = std::get_if<Damping>(&gate)) return damping->rate;
   if (const auto* times = std::get_if<TimesFeature>(&gate)) return times->feature;
-  Json branches;
+  OrderedJson branches;
   for (const Fork::Branch& branch : std::get<Fork>(gate).branches) {
-    Json exits = Json::array();
-    for (const auto [node, share] : branch.exits) exits.emplace_back(Json::array_t{node, share});
+    OrderedJson exits = OrderedJson::array();
+    for (const auto [node, share] : branch.exits)
+      exits.emplace_back(OrderedJson::array_t{node, share});
     branches.push_back({{"change", branch.change}, {"exits", exits}});
   }
   return branches;
 }
 
-Json tree_json(const Tree& tree) {
-  Json::array_t splits;
+OrderedJson tree_json(const Tree& tree) {
+  OrderedJson::array_t splits;
   splits.reserve(tree.splits.size());
   for (const Split& split : tree.splits) {
     const Rule& rule = split.rule;
     splits.emplace_back(
-        Json::array_t{split.leaf, rule.feature, test_json(rule), rule.missing_left});
+        OrderedJson::array_t{split.leaf, rule.feature, test_json(rule), rule.missing_left});
   }
-  Json entry{{"output", tree.output}};
+  OrderedJson entry{{"output", tree.output}};
   entry["splits"] = std::move(splits);
   entry["values"] = tree.values;
   entry["cover"] = tree.cover;
@@ -87,25 +89,26 @@ Json tree_json(const Tree& tree) {
   return entry;
 }
 
-Json model_json(const ModelData& model) {
+OrderedJson model_json(const ModelData& model) {
   const Ensemble& ensemble = model.ensemble;
-  Json file{{"format", file_format::kName},
-            {"version", file_format::kVersion},
-            {"label",
-             {{"name", model.label_name},
-              {"type", file_format::kLabelTypes.at(static_cast<std::size_t>(model.label_type))},
-              {"classes", model.classes}}},
-            {"positional", model.schema.positional},
-            {"features", features_json(model)},
-            {"summary", summary_json(model.summary)},
-            {"noise_matrix", matrix_json(model.noise_matrix)},
-            {"sharpness", model.sharpness},
-            {"total_vote", ensemble.total_vote},
-            {"base", ensemble.base},
-            {"round_ends", ensemble.round_ends}};
+  OrderedJson file{
+      {"format", file_format::kName},
+      {"version", file_format::kVersion},
+      {"label",
+       {{"name", model.label_name},
+        {"type", file_format::kLabelTypes.at(static_cast<std::size_t>(model.label_type))},
+        {"classes", model.classes}}},
+      {"positional", model.schema.positional},
+      {"features", features_json(model)},
+      {"summary", summary_json(model.summary)},
+      {"noise_matrix", matrix_json(model.noise_matrix)},
+      {"sharpness", model.sharpness},
+      {"total_vote", ensemble.total_vote},
+      {"base", ensemble.base},
+      {"round_ends", ensemble.round_ends}};
   if (ensemble.is_gated())
     file["gate"] = file_format::kGates.at(ensemble.trees.front().gate.index());
-  Json& trees = file["trees"] = Json::array();
+  OrderedJson& trees = file["trees"] = OrderedJson::array();
   for (const Tree& tree : ensemble.trees) trees.push_back(tree_json(tree));
   return file;
 }
@@ -116,7 +119,7 @@ std::string Model::to_json() const {
   std::string text;
   try {
     text = model_json(*data_).dump();
-  } catch (const Json::type_error&) {
+  } catch (const OrderedJson::type_error&) {
     throw InputError("the model cannot be saved: a name, category or label is not valid UTF-8");
   }
   text += '\n';

@@ -13,14 +13,14 @@
 namespace sturdyboost {
 namespace {
 
-constexpr std::size_t kSampleRows = 30'000;
+constexpr std::size_t kCalibrationRows = 30'000;
 constexpr std::size_t kRowsPerLeafUnmemorised = 50;
 constexpr std::size_t kRowsForOneFit = 1'500;
 
 double best_sharpness(const Problem& problem, const Scores& all_scores,
                       std::span<const double> all_weights, const Context& context) {
   const RowSample sample(context, problem.rows(),
-                         problem.validation.empty() ? kSampleRows : SIZE_MAX);
+                         problem.validation.empty() ? kCalibrationRows : SIZE_MAX);
   const Scores scores = sample_scores(all_scores, sample);
   const std::vector<std::int32_t> labels = sample.take(problem.labels);
   const std::vector<double> weights = sample.take(all_weights);

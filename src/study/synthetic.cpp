@@ -18,7 +18,7 @@ namespace {
 
 constexpr std::size_t kMostValues = 1'000'000'000;
 
-void check_count(const char* name, std::size_t count, std::size_t most) {
+void check_size(const char* name, std::size_t count, std::size_t most) {
   if (count >= 1 && count <= most) return;
   throw OptionError(name,
                     "must be from 1 to " + std::to_string(most) + ", got " + std::to_string(count));
@@ -27,8 +27,8 @@ void check_count(const char* name, std::size_t count, std::size_t most) {
 /// `draw(row, x)` fills in a row's features and returns its label, -1 or 1.
 template <class Draw>
 Dataset tabulate(std::size_t rows, std::size_t features, const Draw& draw) {
-  check_count("rows", rows, limits::kRows);
-  check_count("features", features, limits::kColumns);
+  check_size("rows", rows, limits::kRows);
+  check_size("features", features, limits::kColumns);
   if (rows * features > kMostValues) {
     throw OptionError("rows", "times the features must be at most " + std::to_string(kMostValues));
   }

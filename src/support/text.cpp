@@ -1,30 +1,26 @@
 #include "support/text.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <array>
 #include <charconv>
 #include <cmath>
 
 namespace sturdyboost {
-namespace {
-
-template <class... Format>
-std::string formatted(double value, Format... format) {
-  std::array<char, 400> text{};
-  return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value, format...).ptr};
-}
-
-}  // namespace
 
 std::string number_text(double value) {
-  const bool whole = std::abs(value) < 1e21 && value == std::trunc(value);
-  return whole ? formatted(value + 0.0, std::chars_format::fixed) : formatted(value);
+  if (std::abs(value) < 1e21 && value == std::trunc(value))
+    return fmt::format("{:.0f}", value + 0.0);
+  // Models store classes and categories in this spelling, and fmt's differs, as in 0.0001 for
+  // 1e-04.
+  std::array<char, 32> text{};
+  return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr};
 }
 
-std::string brief(double value) { return formatted(value, std::chars_format::general, 3); }
+std::string brief(double value) { return fmt::format("{:.3g}", value); }
 
-std::string percent(double share) {
-  return formatted(100 * share, std::chars_format::fixed, 1) + "%";
-}
+std::string percent(double share) { return fmt::format("{:.1f}%", 100 * share); }
 
 std::optional<double> parse_number(std::string_view text) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
@@ -37,22 +33,16 @@ std::optional<double> parse_number(std::string_view text) {
 
 std::string in_quotes(std::string_view text) {
   constexpr std::size_t kLongest = 80;
-  std::string result = "'";
-  if (text.size() <= kLongest) return result.append(text).append("'");
+  if (text.size() <= kLongest) return fmt::format("'{}'", text);
   std::size_t cut = kLongest;
   // Cutting inside a UTF-8 character would make the whole message invalid text.
   while (cut > 0 && (static_cast<unsigned char>(text[cut]) & 0xC0U) == 0x80U) --cut;
-  return result.append(text.substr(0, cut)).append("...'");
+  return fmt::format("'{}...'", text.substr(0, cut));
 }
 
 std::string listed(std::span<const std::string> items, std::size_t most) {
-  std::string result;
-  for (std::size_t i = 0; i < items.size(); ++i) {
-    if (i > 0) result += ", ";
-    if (i == most) return result + "...";
-    result += items[i];
-  }
-  return result;
+  if (items.size() <= most) return fmt::format("{}", fmt::join(items, ", "));
+  return fmt::format("{}, ...", fmt::join(items.first(most), ", "));
 }
 
 }  // namespace sturdyboost

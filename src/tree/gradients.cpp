@@ -114,8 +114,8 @@ std::vector<std::int64_t> Gradients::quantise(const Fill& fill, const Context& c
   return sizes;
 }
 
-Target Gradients::target(std::size_t index) const {
-  Target target{{}, scales_[index]};
+GradientPlanes Gradients::target(std::size_t index) const {
+  GradientPlanes target{{}, scales_[index]};
   for (std::size_t plane = index; plane < planes_; plane += targets()) {
     target.planes.push_back(&cells_[plane * row_weights_.size()]);
     target.weight += static_cast<double>(totals_[2 * plane + 1]);

@@ -23,7 +23,7 @@ constexpr std::int32_t pull_of(SumCell cell) { return static_cast<std::int32_t>(
 constexpr std::int32_t weight_of(SumCell cell) { return static_cast<std::int32_t>(cell); }
 
 /// What a tree is fitted to: for each of its outputs, a plane with a cell for each row.
-struct Target {
+struct GradientPlanes {
   std::vector<const SumCell*> planes;
   /// SumCell units in one real unit.
   double scale = 1;
@@ -46,7 +46,7 @@ class Gradients {
   void compute(const Fill& fill, const Context& context);
 
   [[nodiscard]] std::size_t targets() const { return scales_.size(); }
-  [[nodiscard]] Target target(std::size_t index) const;
+  [[nodiscard]] GradientPlanes target(std::size_t index) const;
 
  private:
   /// Returns the size of each target: the greater of its total weight and total absolute pull.

@@ -14,8 +14,6 @@ namespace sturdyboost {
 
 /// One group's part of a leaf's histogram, or a rearranged copy of it.
 struct GroupSums {
-  static constexpr std::size_t kLanes = FeatureGroup::kLanes;
-
   const SumCell* cells;
   std::size_t bins;
   /// The distance from one plane's cells to the next's.
@@ -41,7 +39,7 @@ struct LaneSums {
 
   STURDYBOOST_INLINE static LaneSums of(const SumCell* cells) {
     const auto low = simd::load<simd::Floats>(cells);
-    const auto high = simd::load<simd::Floats>(cells + GroupSums::kLanes / 2);
+    const auto high = simd::load<simd::Floats>(cells + kLanes / 2);
     return {
         reinterpret_cast<simd::Ints>(__builtin_shufflevector(low, high, 1, 3, 9, 11, 5, 7, 13, 15)),
         reinterpret_cast<simd::Ints>(
@@ -55,7 +53,7 @@ struct LaneSums {
 
   STURDYBOOST_INLINE void store(SumCell* cells) const {
     simd::store(cells, __builtin_shufflevector(weight, pull, 0, 8, 1, 9, 4, 12, 5, 13));
-    simd::store(cells + GroupSums::kLanes / 2,
+    simd::store(cells + kLanes / 2,
                 __builtin_shufflevector(weight, pull, 2, 10, 3, 11, 6, 14, 7, 15));
   }
 };

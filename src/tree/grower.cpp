@@ -31,7 +31,7 @@ TreeGrower::TreeGrower(const BinnedData& data, std::span<const double> row_weigh
   }
 }
 
-GrownTree TreeGrower::grow(const Target& target, std::uint64_t seed) {
+GrownTree TreeGrower::grow(const GradientPlanes& target, std::uint64_t seed) {
   const SplitSearch search(data_, options_, target);
   planes_ = target.planes;
   if (options_.min_leaf_rows > 1) planes_.push_back(nullptr);

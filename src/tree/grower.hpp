@@ -37,7 +37,7 @@ class TreeGrower {
   TreeGrower(const BinnedData& data, std::span<const double> row_weights,
              const TreeOptions& options, const Context& context);
 
-  GrownTree grow(const Target& target, std::uint64_t seed);
+  GrownTree grow(const GradientPlanes& target, std::uint64_t seed);
 
  private:
   struct Leaf {

@@ -9,8 +9,6 @@
 namespace sturdyboost {
 namespace {
 
-constexpr std::size_t kLanes = FeatureGroup::kLanes;
-
 /// The edges of up to `most` runs of units, of about equal cost.
 std::vector<std::size_t> divide_units(const BinnedData& data, std::size_t most) {
   constexpr double kSparseOverDense = 2.5;

@@ -10,7 +10,6 @@ namespace {
 using simd::Floats;
 using simd::Ints;
 using simd::to_floats;
-constexpr std::size_t kLanes = GroupSums::kLanes;
 constexpr std::int32_t kAbsent = std::numeric_limits<std::int32_t>::max();
 
 template <class Vector>

@@ -29,16 +29,16 @@ class OrderedCategories {
 
  private:
   GroupSums sums_;
-  std::array<std::size_t, GroupSums::kLanes> counts_{};
-  std::array<std::array<Bin, kValueBins + 1>, GroupSums::kLanes> orders_;
+  std::array<std::size_t, kLanes> counts_{};
+  std::array<std::array<Bin, kValueBins + 1>, kLanes> orders_;
 };
 
 /// Each lane cut at the bin where the weight from the left first passes a share of the whole.
 class QuantileCuts {
  public:
   /// The result lives in `scratch`.
-  QuantileCuts(const GroupSums& sums, const std::array<float, GroupSums::kLanes>& shares,
-               std::size_t outputs, std::vector<SumCell>& scratch);
+  QuantileCuts(const GroupSums& sums, const std::array<float, kLanes>& shares, std::size_t outputs,
+               std::vector<SumCell>& scratch);
 
   /// Bin 1 holds all the values up to the cut.
   [[nodiscard]] const GroupSums& sums() const { return sums_; }

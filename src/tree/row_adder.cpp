@@ -8,7 +8,6 @@
 namespace sturdyboost {
 namespace {
 
-constexpr std::size_t kLanes = FeatureGroup::kLanes;
 /// Rows added to one group before moving to the next, whose 16 KB then have to be fetched.
 constexpr std::size_t kChunkRows = 2048;
 /// Off a multiple of the page size, where the groups' words would compete for the same lines.

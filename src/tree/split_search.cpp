@@ -15,8 +15,6 @@
 namespace sturdyboost {
 namespace {
 
-constexpr std::size_t kLanes = FeatureGroup::kLanes;
-
 double weight_in(std::span<const SumCell> sums, const SplitLimits& limits) {
   double total = 0;
   for (const SumCell sum : sums.first(limits.outputs)) total += weight_of(sum);
@@ -173,7 +171,8 @@ void centre_threshold(const FeatureSums& sums, std::span<const double> cuts, Rul
 
 }  // namespace
 
-SplitSearch::SplitSearch(const BinnedData& data, const TreeOptions& options, const Target& target)
+SplitSearch::SplitSearch(const BinnedData& data, const TreeOptions& options,
+                         const GradientPlanes& target)
     : data_(data) {
   // The lower bound keeps divisors from 0, and the upper keeps products within single precision.
   const auto in_cells = [&](double value) { return std::clamp(value * target.scale, 1e-6, 1e15); };

@@ -53,7 +53,7 @@ struct ChosenSplit {
 /// Finds the best split of a leaf from its histogram.
 class SplitSearch {
  public:
-  SplitSearch(const BinnedData& data, const TreeOptions& options, const Target& target);
+  SplitSearch(const BinnedData& data, const TreeOptions& options, const GradientPlanes& target);
 
   /// Whether a leaf with these totals is large enough for two.
   [[nodiscard]] bool can_split(std::span<const SumCell> totals) const;

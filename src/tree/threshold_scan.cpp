@@ -9,7 +9,6 @@ namespace {
 using simd::Floats;
 using simd::Ints;
 using simd::to_floats;
-constexpr std::size_t kLanes = GroupSums::kLanes;
 
 STURDYBOOST_INLINE inline Floats larger(Floats a, Floats b) { return a > b ? a : b; }
 

@@ -6,6 +6,7 @@ target_include_directories(core_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(core_tests PRIVATE sturdyboost header_libraries GTest::gmock_main)
 # The tests spend their time in the library; optimising them only slows the build.
 target_compile_options(core_tests PRIVATE -O0)
+sturdyboost_compile_in_batches(core_tests)
 
 include(GoogleTest)
 gtest_discover_tests(core_tests)

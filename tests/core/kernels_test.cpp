@@ -110,7 +110,7 @@ TEST_P(Kernels, SumHistogramsOfAnyRowsAndPlanes) {
       }
       const SumCell* found = &histogram[plane * data.histogram_cells() + group.first_cell + lane];
       for (std::size_t bin = 0; bin < group.bins; ++bin)
-        ASSERT_EQ(found[bin * FeatureGroup::kLanes], expected[bin]) << share << " " << g;
+        ASSERT_EQ(found[bin * kLanes], expected[bin]) << share << " " << g;
     }
   }
 }

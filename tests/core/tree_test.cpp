@@ -18,7 +18,7 @@ using Rows = std::vector<std::size_t>;
 
 class ReferenceLearner {
  public:
-  ReferenceLearner(const BinnedData& data, const Target& target, const TreeOptions& options)
+  ReferenceLearner(const BinnedData& data, const GradientPlanes& target, const TreeOptions& options)
       : data_(data), target_(target), options_(options) {}
 
   /// The gain of each split, in the order of growth.
@@ -96,7 +96,7 @@ class ReferenceLearner {
   }
 
   const BinnedData& data_;
-  const Target& target_;
+  const GradientPlanes& target_;
   TreeOptions options_;
 };
 
@@ -139,7 +139,7 @@ void expect_same_tree(const Dataset& data, const TreeOptions& options, std::size
         }
       },
       context);
-  const Target target = gradients.target(0);
+  const GradientPlanes target = gradients.target(0);
   GrownTree grown = TreeGrower(binned, weights, options, context).grow(target, 0);
 
   const std::vector<double> expected = ReferenceLearner(binned, target, options).gains(rows);
@@ -260,7 +260,7 @@ TEST(Gradients, SettleOnAScaleInAFewPassesWhateverTheirSize) {
           std::fill_n(curvatures, block.size(), size);
         },
         context);
-    const Target target = gradients.target(0);
+    const GradientPlanes target = gradients.target(0);
     EXPECT_LE(passes, 8) << size;
     EXPECT_NEAR(weight_of(target.planes[0][0]) / target.scale / size, 1, 1e-3);
   }

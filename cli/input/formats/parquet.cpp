@@ -25,14 +25,14 @@ using Type = std::shared_ptr<arrow::DataType>;
 
 constexpr std::size_t kCellsInBatch = std::size_t{1} << 17;
 
-void check(const arrow::Status& status) {
+void check_parquet(const arrow::Status& status) {
   if (status.IsOutOfMemory()) throw std::bad_alloc();
   if (!status.ok()) throw InputError("cannot read it as Parquet: " + status.message());
 }
 
 template <class Value>
 Value checked(arrow::Result<Value> result) {
-  check(result.status());
+  check_parquet(result.status());
   return std::move(result).ValueUnsafe();
 }
 
@@ -120,7 +120,7 @@ class ParquetSource final : public Source {
     parquet::ArrowReaderProperties properties;
     properties.set_pre_buffer(false);
     parquet::arrow::FileReaderBuilder builder;
-    check(builder.Open(open_file(path, bytes), file_properties));
+    check_parquet(builder.Open(open_file(path, bytes), file_properties));
     const auto metadata = builder.raw_reader()->metadata();
     check_width(metadata->num_columns());
     file_ =

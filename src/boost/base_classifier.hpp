@@ -5,8 +5,8 @@
 
 namespace sturdyboost {
 
-/// A base classifier, and how it does under the distribution that it was fitted to.
-struct Hypothesis {
+/// A tree, and how it does under the distribution that it was fitted to.
+struct BaseClassifier {
   /// One with less error is perfect, and is given the votes of one with this much.
   static constexpr double kLeastError = 1e-10;
   Tree tree;
