@@ -46,7 +46,7 @@ target_compile_features(sturdyboost PUBLIC cxx_std_20)
 target_include_directories(sturdyboost
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>
   PRIVATE src)
-target_link_libraries(sturdyboost PRIVATE Threads::Threads $<BUILD_INTERFACE:header_libraries>)
+target_link_libraries(sturdyboost PRIVATE Threads::Threads ${Iconv_LIBRARIES} $<BUILD_INTERFACE:header_libraries>)
 sturdyboost_compile_in_batches(sturdyboost)
 # On its own, it is left out of a program that links its own copy of fmt first.
 set_source_files_properties(src/support/fmt_library.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
@@ -66,7 +66,5 @@ if(STURDYBOOST_TESTS)
   add_subdirectory(examples/classify)
   add_executable(time_library bench/time_library.cpp)
   target_link_libraries(time_library PRIVATE sturdyboost)
-  if(STURDYBOOST_CLI)
-    add_subdirectory(fuzz)
-  endif()
+  add_subdirectory(fuzz)
 endif()

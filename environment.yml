@@ -12,15 +12,16 @@ dependencies:
   # Core
   - fmt >=12.1,<13
   - libboost-headers >=1.85,<2
+  - libiconv >=1.17,<2
   - nlohmann_json >=3.11,<4
   # Command line
   - cli11 >=2.6,<3
   - inja >=3.5,<4
+  - libarchive >=3.7,<4
   - libarrow >=25,<26
-  - libiconv >=1.17,<2
+  - libarrow-dataset >=25,<26
   - libparquet >=25,<26
   - libutf8proc >=2.11,<3
-  - zlib >=1.3,<2
   # Python package
   - python >=3.12,<3.13
   - pip >=25.1
@@ -38,6 +39,7 @@ dependencies:
   - gtest >=1.16,<1.17  # minizip, which workbook readers need, installs this version over any other
   - hypothesis >=6.100,<7
   - onnxruntime >=1.20,<2
+  - openpyxl >=3.1,<4
   - pandas >=2.2,<4
   - polars >=1.20,<2
   - pyarrow >=25,<26

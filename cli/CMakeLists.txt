@@ -1,10 +1,10 @@
 find_package(Arrow REQUIRED)
+find_package(ArrowDataset REQUIRED)
 find_package(Parquet REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(inja REQUIRED)
-find_package(Iconv REQUIRED)
+find_package(LibArchive REQUIRED)
 find_package(utf8proc REQUIRED)
-find_package(ZLIB REQUIRED)
 
 # The templates become string literals, so that the command is one file.
 file(GLOB templates CONFIGURE_DEPENDS templates/*)
@@ -17,22 +17,13 @@ foreach(template ${templates})
 endforeach()
 file(CONFIGURE OUTPUT templates.inc CONTENT "@template_entries@" @ONLY)
 
-# The input path is a library, which the fuzz targets link too.
-file(GLOB_RECURSE reader_sources CONFIGURE_DEPENDS
-     input/*.cpp text/*.cpp console.cpp interrupt.cpp output/progress_bar.cpp)
-add_library(table_reader STATIC ${reader_sources})
-target_include_directories(table_reader PUBLIC . ../src)
-target_link_libraries(table_reader PUBLIC sturdyboost PRIVATE header_libraries
-  Arrow::arrow_shared Parquet::parquet_shared Iconv::Iconv utf8proc::utf8proc ZLIB::ZLIB)
-sturdyboost_compile_in_batches(table_reader)
-
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS *.cpp)
-list(REMOVE_ITEM cli_sources ${reader_sources})
 add_executable(sturdyboost_cli ${cli_sources})
 set_target_properties(sturdyboost_cli PROPERTIES OUTPUT_NAME sturdyboost
                                                  INSTALL_RPATH_USE_LINK_PATH ON)
-target_include_directories(sturdyboost_cli PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(sturdyboost_cli PRIVATE table_reader header_libraries CLI11::CLI11 pantor::inja)
+target_include_directories(sturdyboost_cli PRIVATE . ../src ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(sturdyboost_cli PRIVATE sturdyboost header_libraries CLI11::CLI11 pantor::inja
+  ArrowDataset::arrow_dataset_shared LibArchive::LibArchive utf8proc::utf8proc)
 target_compile_options(sturdyboost_cli PRIVATE ${light_optimisation})
 sturdyboost_compile_in_batches(sturdyboost_cli)
 set_source_files_properties(parser.cpp PROPERTIES

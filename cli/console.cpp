@@ -1,7 +1,7 @@
 #include "console.hpp"
 
 #include "interrupt.hpp"
-#include "text/format.hpp"
+#include "support/wording.hpp"
 
 #include <unistd.h>
 #include <cerrno>

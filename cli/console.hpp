@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ingest/listener.hpp"
 #include "output/progress_bar.hpp"
 
 #include <sturdyboost/runtime.hpp>
@@ -18,20 +19,20 @@ struct CommonOptions {
 };
 
 /// A command's link with its user. Results go to standard output, all else to standard error.
-class Console {
+class Console final : public Listener {
  public:
   explicit Console(const CommonOptions& options);
 
   [[nodiscard]] const CommonOptions& options() const { return options_; }
   /// Uses the threads asked for, draws progress, and stops on Ctrl-C.
-  [[nodiscard]] Runtime runtime();
+  [[nodiscard]] Runtime runtime() override;
 
   /// Writes `text` to standard output as it is.
   void print(std::string_view text);
   /// One line about how the job is going, which `--quiet` hides.
-  void inform(std::string_view line);
+  void inform(std::string_view line) override;
   /// One line that bears on the result, and so is always shown.
-  void note(std::string_view line);
+  void note(std::string_view line) override;
 
  private:
   void say(std::string_view prefix, std::string_view line);

@@ -1,7 +1,8 @@
 #include "commands/commands.hpp"
+#include "host/native_host.hpp"
 #include "interrupt.hpp"
 #include "parser.hpp"
-#include "text/format.hpp"
+#include "support/wording.hpp"
 
 #include <sturdyboost/error.hpp>
 
@@ -68,6 +69,7 @@ int fail(std::string_view message, int status) {
 int main(int argc, char** argv) {
   using namespace sturdyboost::cli;
   catch_interrupts();
+  sturdyboost::set_host(sturdyboost::native_host());
   try {
     run(argc, argv);
     return 0;

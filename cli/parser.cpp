@@ -1,6 +1,6 @@
 #include "parser.hpp"
 
-#include "text/format.hpp"
+#include "support/wording.hpp"
 
 #include <sturdyboost/error.hpp>
 

@@ -8,8 +8,7 @@ source:
 
 build:
   script:
-    # The prefix has GNU iconv's header, which does not go with the C library's own iconv.
-    - cmake -B build -G Ninja $CMAKE_ARGS -DCMAKE_INSTALL_PREFIX=$PREFIX -DSTURDYBOOST_CLI=ON -DIconv_IS_BUILT_IN=OFF
+    - cmake -B build -G Ninja $CMAKE_ARGS -DCMAKE_INSTALL_PREFIX=$PREFIX -DSTURDYBOOST_CLI=ON
     - cmake --build build --parallel $CPU_COUNT
     - cmake --install build
     # The same build folder, so that the library is compiled once.
@@ -26,11 +25,12 @@ requirements:
     - nlohmann_json >=3.11,<4
     - cli11 >=2.6,<3
     - inja >=3.5,<4
+    - libarchive >=3.7,<4
     - libarrow >=25,<26
+    - libarrow-dataset >=25,<26
     - libiconv >=1.17,<2
     - libparquet >=25,<26
     - libutf8proc >=2.11,<3
-    - zlib >=1.3,<2
     - python
     - pip
     - nanobind >=2.9,<4

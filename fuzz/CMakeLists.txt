@@ -12,4 +12,5 @@ add_fuzz_target(fuzz_model_file model_file.cpp)
 target_link_libraries(fuzz_model_file PRIVATE sturdyboost)
 
 add_fuzz_target(fuzz_table table.cpp)
-target_link_libraries(fuzz_table PRIVATE table_reader)
+target_include_directories(fuzz_table PRIVATE ../src)
+target_link_libraries(fuzz_table PRIVATE sturdyboost header_libraries)

@@ -1,7 +1,7 @@
 // A table is either refused, or gives the same values to training and to prediction.
 // The environment variable FUZZ_FORMAT is the value of `--format`.
 
-#include "input/row_reader.hpp"
+#include "ingest/row_reader.hpp"
 #include "require.hpp"
 
 #include <sturdyboost/error.hpp>
@@ -11,7 +11,7 @@
 #include <cmath>
 #include <cstdint>
 
-namespace sturdyboost::cli {
+namespace sturdyboost {
 namespace {
 
 /// The path of a file that holds `bytes` until the next call.
@@ -22,12 +22,19 @@ std::string file_of(std::string_view bytes) {
   return "/dev/fd/" + std::to_string(file);
 }
 
-std::optional<Rows> read(const std::string& path, const Wanted& wanted) {
+class Silence final : public Listener {
+ public:
+  [[nodiscard]] Runtime runtime() override { return {.threads = 1}; }
+  void inform(std::string_view /*line*/) override {}
+  void note(std::string_view /*line*/) override {}
+};
+
+std::optional<RowsRead> read(const std::string& path, const ReadRequest& wanted) {
   ReadOptions options;
   if (const char* const format = std::getenv("FUZZ_FORMAT")) options.format = format;
-  Console console({.threads = 1, .quiet = true});
+  Silence silence;
   try {
-    return RowReader(path, wanted, options, console).all();
+    return RowReader(path, wanted, options, silence).all();
   } catch (const InputError&) {
     return std::nullopt;
   }
@@ -45,7 +52,8 @@ bool have_same_cell(const Column& one, const Column& other, std::size_t row) {
 void check(const std::string& path) {
   const auto training = read(path, {.keeps_records = true});
   if (!training) return;
-  const std::vector<Column>& columns = training->data.features.columns();
+  std::vector<Column> columns = training->data.features.columns();
+  std::erase_if(columns, [](const Column& column) { return column.is_identifier(); });
   require(training->data.rows() == training->count);
   require(!training->records.row(training->count - 1).empty());
 
@@ -62,11 +70,11 @@ void check(const std::string& path) {
 }
 
 }  // namespace
-}  // namespace sturdyboost::cli
+}  // namespace sturdyboost
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer sets the name.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  using namespace sturdyboost::cli;
+  using namespace sturdyboost;
   check(file_of({reinterpret_cast<const char*>(data), size}));
   return 0;
 }

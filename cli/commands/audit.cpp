@@ -1,11 +1,12 @@
 #include "commands/commands.hpp"
 #include "commands/knowledge.hpp"
 #include "commands/shared_arguments.hpp"
-#include "input/labelled_rows.hpp"
-#include "input/row_reader.hpp"
+#include "ingest/corrected_copy.hpp"
+#include "ingest/labelled_rows.hpp"
+#include "ingest/row_reader.hpp"
 #include "review/reasons.hpp"
 #include "review/views.hpp"
-#include "text/format.hpp"
+#include "support/wording.hpp"
 
 #include <sturdyboost/error.hpp>
 #include <sturdyboost/train.hpp>
@@ -58,7 +59,8 @@ class AuditCommand final : public Command {
     check_usage(console);
     if (!model_path_.empty()) model_ = Model::load(model_path_);
     RowReader reader(data_path_, wanted(), reading_, console);
-    Rows rows = reader.all();
+    if (!corrected_path_.empty()) copy_.emplace(reader.header(), corrected_path_);
+    RowsRead rows = reader.all();
     Dataset& data = rows.data;
     auto file_rows = keep_labelled_rows(data, options_.drops_unlabelled(), console);
     Audit audit = judge(data, file_rows, rows.count, console);
@@ -75,7 +77,7 @@ class AuditCommand final : public Command {
                      .records = std::move(rows.records)};
     Review review(std::move(audit), std::move(file), std::move(file_rows), std::move(labels));
     explain(review, data, console);
-    write_files(review, console);
+    write_files(review, reader, console);
     if (takes_standard_output()) return;
     console.print(console.options().json ? review_json(review) : review_text(review, top_));
   }
@@ -105,16 +107,15 @@ class AuditCommand final : public Command {
           "--model and --probabilities train nothing, so they take no training "
           "options and no --save-model");
     }
-    for (const std::filesystem::path path : {sheet_path_, corrected_path_}) {
-      for (const char* extension : {".parquet", ".arff", ".gz", ".xlsx"}) {
-        if (path.extension() != extension) continue;
-        throw InputError(concat(path.string(), " would hold plain text; end its name in .csv"));
-      }
+    for (const char* extension : {".parquet", ".arff", ".gz", ".xlsx"}) {
+      if (!sheet_path_.ends_with(extension)) continue;
+      throw InputError(concat(sheet_path_, " would hold plain text; end its name in .csv"));
     }
   }
 
-  [[nodiscard]] Wanted wanted() const {
-    Wanted result{.roles = roles_, .keeps_records = true};
+  [[nodiscard]] ReadRequest wanted() const {
+    ReadRequest result{
+        .roles = roles_, .keeps_records = true, .keeps_original = !corrected_path_.empty()};
     if (model_) result.expected = Expectation::of(*model_);
     if (!probabilities_path_.empty()) result.expected = Expectation();
     return result;
@@ -160,14 +161,17 @@ class AuditCommand final : public Command {
   }
 
   /// No file is replaced until all are written.
-  void write_files(const Review& review, Console& console) const {
+  void write_files(const Review& review, RowReader& reader, Console& console) const {
     const int threads = console.options().threads;
     std::list<Output> files;
     const auto open = [&](const std::string& path) -> Output& {
       return files.emplace_back(path, console);
     };
     if (!sheet_path_.empty()) write_review_sheet(review, open(sheet_path_), threads);
-    if (!corrected_path_.empty()) write_corrected_copy(review, open(corrected_path_), threads);
+    if (copy_) {
+      open(corrected_path_)
+          .write(copy_->bytes(reader, review.file.records, corrected_labels(review)));
+    }
     if (!report_path_.empty()) open(report_path_).write(review_page(review));
     if (model_ && !new_model_path_.empty()) open(new_model_path_).write(model_->to_json());
     for (Output& file : files) file.flush();
@@ -187,6 +191,7 @@ class AuditCommand final : public Command {
   ReadOptions reading_;
   MethodOptions options_;
   KnowledgeOptions knowledge_;
+  std::optional<CorrectedCopy> copy_;
   /// The one given, or the one trained.
   std::optional<Model> model_;
 };

@@ -1,8 +1,8 @@
 #include "commands/commands.hpp"
 #include "commands/shared_arguments.hpp"
-#include "input/dataset.hpp"
+#include "ingest/dataset.hpp"
 #include "study/comparison_text.hpp"
-#include "text/format.hpp"
+#include "support/wording.hpp"
 
 #include <sturdyboost/compare.hpp>
 #include <sturdyboost/error.hpp>

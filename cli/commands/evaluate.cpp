@@ -1,9 +1,9 @@
 #include "commands/commands.hpp"
 #include "commands/shared_arguments.hpp"
-#include "input/labelled_rows.hpp"
-#include "input/row_reader.hpp"
+#include "ingest/labelled_rows.hpp"
+#include "ingest/row_reader.hpp"
 #include "output/model_summary.hpp"
-#include "text/format.hpp"
+#include "support/wording.hpp"
 
 #include <sturdyboost/metrics.hpp>
 #include <sturdyboost/model.hpp>
@@ -35,7 +35,7 @@ std::string as_text(const Evaluation& result, const std::vector<std::string>& cl
                                       "lr");
   std::vector<std::vector<std::string>> recall = {{"class", "recall"}};
   for (std::size_t k = 0; k < classes.size(); ++k) {
-    recall.push_back({classes[k], percent(result.recall[k])});
+    recall.push_back({classes[k], percent(result.recall[k], 1)});
   }
   const auto weight = [](double rows) { return fixed(rows, rows == std::trunc(rows) ? 0 : 2); };
   return concat(figures, "\n", aligned(recall, "lr"),
@@ -60,7 +60,7 @@ class Evaluate final : public Command {
 
   void run(Console& console) override {
     const Model model = Model::load(model_path_);
-    const Wanted wanted{.roles = roles_, .expected = Expectation::of(model)};
+    const ReadRequest wanted{.roles = roles_, .expected = Expectation::of(model)};
     Dataset data = RowReader(data_path_, wanted, reading_, console).all().data;
     keep_labelled_rows(data, drop_unlabelled_, console);
     const Evaluation result = evaluate(model.probabilities(data.features, console.runtime()),

@@ -1,7 +1,7 @@
 #include "commands/commands.hpp"
 #include "output/csv_writer.hpp"
 #include "output/json.hpp"
-#include "text/format.hpp"
+#include "support/wording.hpp"
 
 #include <sturdyboost/error.hpp>
 #include <sturdyboost/label_noise.hpp>

@@ -1,7 +1,7 @@
 #include "commands/commands.hpp"
 #include "commands/shared_arguments.hpp"
 #include "output/model_summary.hpp"
-#include "text/format.hpp"
+#include "support/wording.hpp"
 
 #include <sturdyboost/model.hpp>
 

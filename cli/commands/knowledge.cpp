@@ -1,8 +1,8 @@
 #include "commands/knowledge.hpp"
 
-#include "input/dataset.hpp"
-#include "input/row_reader.hpp"
-#include "text/format.hpp"
+#include "ingest/dataset.hpp"
+#include "ingest/row_reader.hpp"
+#include "support/wording.hpp"
 
 #include <sturdyboost/error.hpp>
 
@@ -27,7 +27,7 @@ Matrix read_noise_matrix(const std::string& path, const std::vector<std::string>
                          Console& console) {
   Expectation expected{.classes = classes};
   for (const std::string& name : classes) expected.features.push_back({name});
-  Wanted wanted{.expected = expected};
+  ReadRequest wanted{.expected = expected};
   wanted.roles.label = "true_class";
   const Dataset rows = RowReader(path, wanted, with_header(), console).all().data;
 

@@ -1,6 +1,6 @@
 #include "commands/commands.hpp"
 #include "output/json.hpp"
-#include "text/format.hpp"
+#include "support/wording.hpp"
 
 #include <sturdyboost/error.hpp>
 #include <sturdyboost/options.hpp>

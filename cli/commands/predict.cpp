@@ -1,7 +1,7 @@
 #include "commands/commands.hpp"
 #include "commands/shared_arguments.hpp"
 #include "output/predictions.hpp"
-#include "text/format.hpp"
+#include "support/wording.hpp"
 
 #include <sturdyboost/error.hpp>
 
@@ -53,7 +53,7 @@ class Predict final : public Command {
     Output output(output_path_, console);
     predictions.write_header(output);
     std::size_t count = 0;
-    for (Rows rows = reader.next(); rows.count > 0; rows = reader.next()) {
+    for (RowsRead rows = reader.next(); rows.count > 0; rows = reader.next()) {
       predictions.write(rows, output);
       count += rows.count;
     }
@@ -71,7 +71,8 @@ class Predict final : public Command {
     const auto named = std::ranges::find(model.classes(), explained_class_);
     if (named == model.classes().end()) {
       throw InputError(concat("there is no class ", in_quotes(explained_class_),
-                              " for --explain-class; the classes are ", listed(model.classes())));
+                              " for --explain-class; the classes are ",
+                              quoted_list(model.classes())));
     }
     detail.explained_class = named - model.classes().begin();
     return detail;

@@ -1,6 +1,6 @@
 #include "commands/shared_arguments.hpp"
 
-#include "text/format.hpp"
+#include "support/wording.hpp"
 
 #include <sturdyboost/error.hpp>
 
@@ -19,19 +19,23 @@ Argument choice(std::string name, std::string& target, std::vector<std::string> 
 }  // namespace
 
 ArgumentGroup reading_arguments(ReadOptions& options) {
-  return {"Reading (worked out from the file unless given)",
-          {{"--no-header", &options.no_header, "", "The first row is data; columns are 1, 2, ..."},
-           {"--header", &options.header, "", "The first row is names, though it looks like data"},
-           {"--encoding", &options.encoding, "NAME", "Such as cp1252 or utf-16 (default utf-8)"},
-           {"--separator", &options.separator, "CHAR", "The character between cells, or 'tab'"},
-           {"--skip", &options.skip, "N", "Lines above the table"},
-           {"--missing", &options.missing, "WORD", "Another way of writing a missing value"},
-           {"--not-missing", &options.not_missing, "WORD", "Take a word such as NA as a value"},
-           choice("--decimal", options.decimal, {"point", "comma"}, "The decimal mark"),
-           choice("--date-order", options.date_order, {"day-first", "month-first"},
-                  "How to read 01/02/2024"),
-           choice("--format", options.format, {"csv", "parquet", "arff", "libsvm"},
-                  "The kind of file")}};
+  return {
+      "Reading (worked out from the file unless given)",
+      {{"--no-header", &options.no_header, "", "The first row is data; columns are 1, 2, ..."},
+       {"--header", &options.header, "", "The first row is names, though it looks like data"},
+       {"--encoding", &options.encoding, "NAME", "Such as cp1252 or utf-16 (default utf-8)"},
+       {"--separator", &options.separator, "CHAR", "What is between cells, 'tab' or 'spaces'"},
+       {"--skip", &options.skip, "N", "Lines above the table"},
+       {"--sheet", &options.sheet, "NAME", "A workbook's sheet (default: the first)"},
+       {"--member", &options.member, "NAME", "The file in a zip archive that has several"},
+       {"--first-index", &options.first_index, "N", "LIBSVM's, for a model of an array: 0 or 1"},
+       {"--missing", &options.missing, "WORD", "Another way of writing a missing value"},
+       {"--not-missing", &options.not_missing, "WORD", "Take a word such as NA as a value"},
+       choice("--decimal", options.decimal, {"point", "comma"}, "The decimal mark"),
+       choice("--date-order", options.date_order, {"day-first", "month-first"},
+              "How to read 01/02/2024"),
+       choice("--format", options.format, {"csv", "parquet", "feather", "arff", "libsvm"},
+              "The kind of file")}};
 }
 
 ArgumentGroup column_arguments(ColumnRoles& roles) {
@@ -44,7 +48,7 @@ ArgumentGroup column_arguments(ColumnRoles& roles) {
 }
 
 Argument data_argument(std::string& path) {
-  return {"DATA", &path, "", "CSV, TSV, Parquet, ARFF or LIBSVM, gzipped or not; - is stdin", true};
+  return {"DATA", &path, "", "CSV, Excel, Parquet, Feather, ARFF or LIBSVM; - is stdin", true};
 }
 
 Argument model_argument(std::string& path) {

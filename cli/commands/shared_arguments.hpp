@@ -1,7 +1,7 @@
 #pragma once
 
+#include <sturdyboost/read.hpp>
 #include "command.hpp"
-#include "input/read_options.hpp"
 
 #include <sturdyboost/options.hpp>
 

@@ -1,11 +1,11 @@
 #include "commands/commands.hpp"
 #include "commands/shared_arguments.hpp"
-#include "input/dataset.hpp"
+#include "ingest/dataset.hpp"
 #include "output/output.hpp"
 #include "study/comparison_text.hpp"
 #include "study/report.hpp"
 #include "study/tables.hpp"
-#include "text/format.hpp"
+#include "support/wording.hpp"
 
 #include <sturdyboost/error.hpp>
 #include <sturdyboost/study.hpp>
@@ -59,7 +59,10 @@ std::map<std::string, std::string> confusions_of(const std::vector<std::string>&
 /// "sonar" for data/sonar.csv.gz.
 std::string short_name(fs::path path) {
   if (path == "-") return "input";
-  if (path.extension() == ".gz") path.replace_extension();
+  if (!path.has_filename()) path = path.parent_path();
+  for (const char* packing : {".gz", ".bz2", ".xz", ".zst", ".zip"}) {
+    if (path.extension() == packing) path.replace_extension();
+  }
   return path.stem().string();
 }
 

@@ -1,10 +1,10 @@
 #include "commands/commands.hpp"
 #include "commands/knowledge.hpp"
 #include "commands/shared_arguments.hpp"
-#include "input/row_reader.hpp"
+#include "ingest/row_reader.hpp"
 #include "output/model_summary.hpp"
 #include "output/output.hpp"
-#include "text/format.hpp"
+#include "support/wording.hpp"
 
 #include <sturdyboost/train.hpp>
 
@@ -72,7 +72,6 @@ class Train final : public Command {
 
     const Fit fit = train(data, settings_, console.runtime());
     for (const std::string& note : fit.model.summary().notes) console.note(note);
-    if (!reading_.missing.empty()) console.note("give the same --missing when you use the model");
     write_file(model_path_, fit.model.to_json(), console);
     if (is_standard_stream(model_path_)) return;
     console.options().json ? print_json(fit, console) : print_text(fit, console);
@@ -80,7 +79,7 @@ class Train final : public Command {
 
  private:
   Dataset read_validation(const Dataset& training, Console& console) const {
-    Wanted wanted{.expected = Expectation::of(training)};
+    ReadRequest wanted{.expected = Expectation::of(training)};
     wanted.roles.label = roles_.label;
     wanted.roles.weight = roles_.weight;
     return RowReader(validation_path_, wanted, reading_, console).all().data;

@@ -1,18 +1,20 @@
 #include "output/csv_writer.hpp"
 
+#include "ingest/text/spelling.hpp"
 #include "support/context.hpp"
-#include "text/format.hpp"
-#include "text/spelling.hpp"
+#include "support/wording.hpp"
 
 #include <algorithm>
+#include <array>
+#include <charconv>
 #include <cmath>
 
 namespace sturdyboost::cli {
 
 CsvWriter& CsvWriter::text(std::string_view cell) {
   // A spreadsheet may split at semicolons or tabs, whatever the separator is.
-  const bool quoted = std::ranges::any_of(cell, [this](char c) {
-    return c == separator_ || c == '"' || c == '\n' || c == '\r' || c == ';' || c == '\t';
+  const bool quoted = std::ranges::any_of(cell, [](char c) {
+    return c == ',' || c == '"' || c == '\n' || c == '\r' || c == ';' || c == '\t';
   });
   if (quoted) rows_ += '"';
   if (reads_as_formula(cell)) rows_ += '\'';
@@ -22,18 +24,23 @@ CsvWriter& CsvWriter::text(std::string_view cell) {
   } else {
     rows_ += cell;
   }
-  rows_ += separator_;
+  rows_ += ',';
   return *this;
 }
 
 CsvWriter& CsvWriter::number(double value) {
-  if (!std::isnan(value)) append_shortest(rows_, value);
-  rows_ += separator_;
+  std::array<char, 32> digits;
+  if (std::abs(value) < 1e15 && value == std::trunc(value)) {
+    rows_ += fmt::format_int(static_cast<std::int64_t>(value)).c_str();
+  } else if (!std::isnan(value)) {
+    rows_.append(digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr);
+  }
+  rows_ += ',';
   return *this;
 }
 
 void CsvWriter::end_row() {
-  if (rows_.ends_with(separator_)) rows_.pop_back();
+  if (rows_.ends_with(',')) rows_.pop_back();
   rows_ += '\n';
   if (output_ == nullptr) return;
   output_->write(rows_);
@@ -41,13 +48,13 @@ void CsvWriter::end_row() {
 }
 
 void write_rows(Output& output, std::size_t count, int threads,
-                const std::function<void(std::size_t, CsvWriter&)>& write_row, char separator) {
+                const std::function<void(std::size_t, CsvWriter&)>& write_row) {
   constexpr std::size_t kRowsInPart = 512;
   const Context context({.threads = threads});
   std::vector<std::string> parts(32);
   for (std::size_t first = 0; first < count; first += parts.size() * kRowsInPart) {
     context.parallel_for(parts.size(), [&](std::size_t part) {
-      CsvWriter csv(separator);
+      CsvWriter csv;
       const std::size_t begin = first + part * kRowsInPart;
       for (std::size_t row = begin; row < std::min(begin + kRowsInPart, count); ++row) {
         write_row(row, csv);

@@ -12,10 +12,9 @@ namespace sturdyboost::cli {
 /// Writes CSV a cell at a time, as in `csv.text("a").number(0.5).end_row()`.
 class CsvWriter {
  public:
-  explicit CsvWriter(Output& output, char separator = ',')
-      : output_(&output), separator_(separator) {}
+  explicit CsvWriter(Output& output) : output_(&output) {}
   /// Keeps its rows for `take`, so that several threads can each write some.
-  explicit CsvWriter(char separator) : separator_(separator) {}
+  CsvWriter() = default;
 
   /// Text that a spreadsheet would run as a formula gets an apostrophe before it.
   CsvWriter& text(std::string_view cell);
@@ -27,13 +26,11 @@ class CsvWriter {
 
  private:
   Output* output_ = nullptr;
-  char separator_;
   std::string rows_;
 };
 
 /// Writes `count` rows in order, formatting them in parallel. `write_row` ends its row.
 void write_rows(Output& output, std::size_t count, int threads,
-                const std::function<void(std::size_t, CsvWriter&)>& write_row,
-                char separator = ',');
+                const std::function<void(std::size_t, CsvWriter&)>& write_row);
 
 }  // namespace sturdyboost::cli

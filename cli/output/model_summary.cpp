@@ -1,6 +1,6 @@
 #include "output/model_summary.hpp"
 
-#include "text/format.hpp"
+#include "support/wording.hpp"
 
 #include <cmath>
 
@@ -28,11 +28,11 @@ std::string summary_text(const Model& model) {
   std::vector<std::vector<std::string>> rows = {
       {"method", summary.method},
       {"trained on", counted(summary.rows, "row")},
-      {"classes", concat(listed(model.classes()), ", from ", in_quotes(model.label_name()))},
+      {"classes", concat(quoted_list(model.classes()), ", from ", in_quotes(model.label_name()))},
       {"size", concat(counted(model.trees(), "tree"), " in ", counted(model.rounds(), "round"))},
       {"status", std::string(to_string(summary.status))}};
   for (const auto& [name, value] : summary.figures) {
-    rows.push_back({name, value == std::trunc(value) ? shortest(value) : fixed(value, 4)});
+    rows.push_back({name, value == std::trunc(value) ? number_text(value) : fixed(value, 4)});
   }
   return aligned(rows, "l");
 }

@@ -1,7 +1,7 @@
 #include "output/output.hpp"
 
 #include "interrupt.hpp"
-#include "text/format.hpp"
+#include "support/wording.hpp"
 
 #include <sturdyboost/error.hpp>
 

@@ -1,6 +1,6 @@
 #include "output/page.hpp"
 
-#include "text/format.hpp"
+#include "support/wording.hpp"
 
 #include <inja/inja.hpp>
 

@@ -48,7 +48,7 @@ void Predictions::write_header(Output& output) const {
   csv.end_row();
 }
 
-void Predictions::write(const Rows& rows, Output& output) const {
+void Predictions::write(const RowsRead& rows, Output& output) const {
   for_each_part(rows, [&](const Part& part) {
     write_rows(output, part.predicted.size(), runtime_.threads,
                [&](std::size_t row, CsvWriter& csv) {
@@ -62,7 +62,7 @@ void Predictions::write(const Rows& rows, Output& output) const {
   });
 }
 
-Json Predictions::json(const Rows& rows) const {
+Json Predictions::json(const RowsRead& rows) const {
   Json json = {{"rows", rows.count}, {"classes", model_.classes()}};
   if (detail_.explained) {
     for (const Feature& feature : model_.features()) json["features"].push_back(feature.name);
@@ -80,7 +80,7 @@ Json Predictions::json(const Rows& rows) const {
   return json;
 }
 
-void Predictions::for_each_part(const Rows& rows,
+void Predictions::for_each_part(const RowsRead& rows,
                                 const std::function<void(const Part&)>& use) const {
   const std::size_t values_a_row =
       detail_.explained ? scores_a_row() * (model_.features().size() + 1) : model_.classes().size();

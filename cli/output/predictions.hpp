@@ -1,6 +1,6 @@
 #pragma once
 
-#include "input/row_reader.hpp"
+#include "ingest/row_reader.hpp"
 #include "output/json.hpp"
 #include "output/output.hpp"
 
@@ -27,14 +27,14 @@ class Predictions {
   Predictions(Model model, PredictionDetail detail, Runtime runtime);
 
   void write_header(Output& output) const;
-  void write(const Rows& rows, Output& output) const;
-  [[nodiscard]] Json json(const Rows& rows) const;
+  void write(const RowsRead& rows, Output& output) const;
+  [[nodiscard]] Json json(const RowsRead& rows) const;
 
  private:
   struct Part;
 
   /// Hands over the results in parts of bounded size.
-  void for_each_part(const Rows& rows, const std::function<void(const Part&)>& use) const;
+  void for_each_part(const RowsRead& rows, const std::function<void(const Part&)>& use) const;
   /// For each row, each feature's contribution to the explained class's score, then the baseline.
   [[nodiscard]] Matrix effects(const Table& table, std::span<const std::int32_t> predicted) const;
   [[nodiscard]] std::size_t scores_a_row() const;

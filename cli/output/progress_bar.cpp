@@ -1,6 +1,6 @@
 #include "output/progress_bar.hpp"
 
-#include "text/format.hpp"
+#include "support/wording.hpp"
 
 #include <algorithm>
 #include <cmath>

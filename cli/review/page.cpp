@@ -1,6 +1,6 @@
 #include "output/page.hpp"
 #include "review/views.hpp"
-#include "text/format.hpp"
+#include "support/wording.hpp"
 
 #include <algorithm>
 #include <array>

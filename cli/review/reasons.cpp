@@ -1,6 +1,6 @@
 #include "review/reasons.hpp"
 
-#include "text/format.hpp"
+#include "support/wording.hpp"
 
 namespace sturdyboost::cli {
 
@@ -15,8 +15,8 @@ void add_reasons(Review& review, const Model& model, const Dataset& data, std::s
     std::string& text = review.reasons[row];
     for (const Reason& reason : reasons[row]) {
       const std::string& name = model.features()[reason.feature].name;
-      const std::string value = file.header.format == Format::kLibsvm
-                                    ? shortest(data.features.columns()[reason.feature].at(row))
+      const std::string value = file.header.format == FileFormat::kLibsvm
+                                    ? number_text(data.features.columns()[reason.feature].at(row))
                                     : shortened(cells[file.feature_columns.at(name)], 60);
       text += concat(text.empty() ? "" : "; ", name, " = ", value.empty() ? "missing" : value);
     }

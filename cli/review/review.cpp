@@ -1,6 +1,6 @@
 #include "review/review.hpp"
 
-#include "input/column_names.hpp"
+#include "ingest/identifiers.hpp"
 
 #include <algorithm>
 #include <set>

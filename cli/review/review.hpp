@@ -1,7 +1,8 @@
 #pragma once
 
-#include "input/records.hpp"
-#include "input/source.hpp"
+#include "ingest/records.hpp"
+#include "ingest/source.hpp"
+#include "ingest/text/spelling.hpp"
 
 #include <sturdyboost/audit.hpp>
 
@@ -16,7 +17,7 @@ namespace sturdyboost::cli {
 /// The audited file, as the user wrote it.
 struct AuditedFile {
   std::string name;
-  Header header;
+  TableHeader header;
   std::size_t rows = 0;
   std::size_t label_column = 0;
   std::optional<std::size_t> id_column;

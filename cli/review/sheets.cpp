@@ -1,6 +1,6 @@
 #include "output/csv_writer.hpp"
 #include "review/views.hpp"
-#include "text/format.hpp"
+#include "support/wording.hpp"
 
 #include <set>
 
@@ -39,36 +39,13 @@ void write_review_sheet(const Review& review, Output& output, int threads) {
   });
 }
 
-void write_corrected_copy(const Review& review, Output& output, int threads) {
-  const AuditedFile& file = review.file;
-  std::vector<const std::string*> corrections(file.rows);
+std::vector<const std::string*> corrected_labels(const Review& review) {
+  std::vector<const std::string*> corrections(review.file.rows);
   for (std::size_t row = 0; row < review.labels.size(); ++row) {
     if (review.audit.flagged[row] != 0)
       corrections[review.file_rows[row]] = &review.suggestion(row);
   }
-  const auto corrected_row = [&](std::size_t row) {
-    auto cells = file.records.row(row);
-    if (corrections[row] != nullptr) cells[file.label_column] = *corrections[row];
-    return cells;
-  };
-
-  if (file.header.format == Format::kLibsvm) {
-    for (std::size_t row = 0; row < file.rows; ++row) {
-      const auto cells = corrected_row(row);
-      output.write(concat(cells[0], " ", cells[1], "\n"));
-    }
-    return;
-  }
-  if (file.header.named) {
-    CsvWriter csv(output, file.header.separator);
-    for (const FileColumn& column : file.header.columns) csv.text(column.name);
-    csv.end_row();
-  }
-  const auto write_row = [&](std::size_t row, CsvWriter& csv) {
-    for (const std::string_view cell : corrected_row(row)) csv.text(cell);
-    csv.end_row();
-  };
-  write_rows(output, file.rows, threads, write_row, file.header.separator);
+  return corrections;
 }
 
 }  // namespace sturdyboost::cli

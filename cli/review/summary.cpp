@@ -1,6 +1,6 @@
 #include "output/model_summary.hpp"
 #include "review/views.hpp"
-#include "text/format.hpp"
+#include "support/wording.hpp"
 
 #include <algorithm>
 #include <span>

@@ -17,7 +17,7 @@ std::string review_page(const Review& review);
 
 /// CSV with a line for each row, most suspect first.
 void write_review_sheet(const Review& review, Output& output, int threads);
-/// The file with each flagged label replaced by its suggestion: LIBSVM if it was, and else CSV.
-void write_corrected_copy(const Review& review, Output& output, int threads);
+/// For each of the file's rows, the suggestion if it is flagged, or else null.
+std::vector<const std::string*> corrected_labels(const Review& review);
 
 }  // namespace sturdyboost::cli

@@ -1,6 +1,6 @@
 #include "study/charts.hpp"
 
-#include "text/format.hpp"
+#include "support/wording.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "study/comparison_text.hpp"
 
-#include "text/format.hpp"
+#include "support/wording.hpp"
 
 #include <algorithm>
 

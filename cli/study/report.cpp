@@ -4,7 +4,7 @@
 #include "study/charts.hpp"
 #include "study/comparison_text.hpp"
 #include "study/tables.hpp"
-#include "text/format.hpp"
+#include "support/wording.hpp"
 
 #include <algorithm>
 #include <cmath>

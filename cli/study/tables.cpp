@@ -2,7 +2,7 @@
 
 #include "output/csv_writer.hpp"
 #include "study/comparison_text.hpp"
-#include "text/format.hpp"
+#include "support/wording.hpp"
 
 #include <cmath>
 #include <set>
@@ -20,7 +20,7 @@ std::vector<DatasetCells> DatasetCells::all_in(const StudySummary& summary) {
   return datasets;
 }
 
-std::string rate_text(double share) { return shortest(std::round(share * 1e8) / 1e6) + "%"; }
+std::string rate_text(double share) { return number_text(std::round(share * 1e8) / 1e6) + "%"; }
 
 void write_results(std::span<const CellResult> results, Output& output) {
   std::set<std::string> options;

@@ -11,6 +11,7 @@
 #include <sturdyboost/model.hpp>
 #include <sturdyboost/options.hpp>
 #include <sturdyboost/potential.hpp>
+#include <sturdyboost/read.hpp>
 #include <sturdyboost/runtime.hpp>
 #include <sturdyboost/study.hpp>
 #include <sturdyboost/synthetic.hpp>

@@ -23,6 +23,8 @@ namespace sturdyboost::python {
 namespace nb = nanobind;
 
 void bind_tables(nb::module_& module);
+void bind_ingest(nb::module_& module);
+void bind_host(nb::module_& module);
 void bind_model(nb::module_& module);
 void bind_audit(nb::module_& module);
 void bind_training(nb::module_& module);

@@ -29,13 +29,6 @@ Stages stages(const Model& model, const Table& table, int threads) {
 }
 
 void bind_descriptions(nb::module_& module) {
-  nb::class_<Feature>(module, "Feature")
-      .def(nb::init<std::string, ColumnKind>())
-      .def_ro("name", &Feature::name)
-      .def_ro("kind", &Feature::kind)
-      .def_ro("ignored", &Feature::ignored)
-      .def_ro("categories", &Feature::categories);
-
   nb::class_<TrainingSummary>(module, "TrainingSummary")
       .def_ro("method", &TrainingSummary::method)
       .def_ro("options", &TrainingSummary::options)

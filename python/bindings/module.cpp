@@ -36,6 +36,8 @@ NB_MODULE(_core, module) {
   module.attr("MAX_CATEGORIES") = sturdyboost::limits::kCategories;
   bind_option_error(module);
   bind_tables(module);
+  bind_ingest(module);
+  bind_host(module);
   bind_model(module);
   bind_audit(module);
   bind_training(module);

@@ -8,6 +8,7 @@
 #include <tuple>
 
 #include "bindings.hpp"
+#include "ingest/frame_columns.hpp"
 
 namespace sturdyboost::python {
 namespace {
@@ -60,7 +61,7 @@ Table view_sparse(const InVector<double>& values, const InVector<std::int32_t>& 
 /// Enough of a schema to read a validation table as this one was read.
 std::vector<Feature> features_of(const Table& table) {
   std::vector<Feature> features;
-  for (const Column& column : table.columns()) features.push_back({column.name(), column.kind()});
+  for (const Column& column : table.columns()) features.push_back(feature_of(column));
   return features;
 }
 
@@ -80,6 +81,12 @@ void bind_columns(nb::module_& module) {
                                                std::move(categories));
                   })
       .def("as_dates", &Column::as_dates)
+      .def("as_identifier", &Column::as_identifier)
+      .def_prop_ro("is_identifier", &Column::is_identifier)
+      .def("categories",
+           [](const Column& column) {
+             return std::vector(column.categories().begin(), column.categories().end());
+           })
       .def_prop_ro("name", &Column::name)
       .def_prop_ro("kind", &Column::kind)
       .def("at", &Column::at)

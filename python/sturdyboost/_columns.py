@@ -1,4 +1,4 @@
-"""Turns one column of any library into the engine's: numbers, dates or categories."""
+"""Hands one column of any library to the engine, which decides what any text stands for."""
 
 from collections.abc import Iterable
 from datetime import UTC, date, datetime, time, timedelta
@@ -12,41 +12,48 @@ import numpy as np
 
 from . import _core
 from ._core import ColumnKind
-from ._text import kind_of_text, parse_texts, to_texts
+from ._runtime import warn_of
 from ._types import Array
-from ._vectors import Coded, encode, is_pandas
+from ._vectors import encode, is_pandas, to_texts
 
 VIEWABLE = (np.dtype(np.float64), np.dtype(np.float32))
 KIND_NAMES = {ColumnKind.NUMBER: "numbers", ColumnKind.CATEGORY: "text", ColumnKind.DATE: "dates"}
 
 
-def to_column(name: str, vector: Any, feature: _core.Feature | None = None) -> _core.Column:
+def to_column(
+    name: str, vector: Any, feature: _core.Feature | None = None, *, quiet: bool = False
+) -> _core.Column:
     """Takes what `to_vector` gives. With a feature, the column is read as that one was."""
+    if feature and feature.ignored:
+        return _core.Column.view(name, np.zeros(len(vector), np.float32)).as_identifier()
     trained = feature.kind if feature else None
     if trained is not ColumnKind.CATEGORY and (array := typed_values(vector)) is not None:
         kind = ColumnKind.DATE if array.dtype.kind == "M" else ColumnKind.NUMBER
         return _numeric_column(name, _measured(array), kind, trained)
 
     coded = encode(vector)
-    if trained is None:
-        trained = ColumnKind.CATEGORY if is_categorical(vector) else kind_of(name, coded)
-    elif trained is ColumnKind.CATEGORY and _kind_of_values(coded.values) is ColumnKind.DATE:
-        raise _changed_kind(name, trained, ColumnKind.DATE)
-    if trained is ColumnKind.CATEGORY:
-        return _core.Column.categorical(name, *to_texts(coded, feature))
+    kind = kind_of_values(coded.values)
+    declared = ColumnKind.CATEGORY if trained is None and is_categorical(vector) else trained
+    if trained is ColumnKind.CATEGORY and kind is ColumnKind.DATE:
+        raise _changed_kind(name, trained, kind)
+    if ColumnKind.CATEGORY not in (kind, declared):
+        values = coded.spread(map(_measure, coded.values), np.nan, np.float64)
+        return _numeric_column(name, values, kind, trained)
 
-    kind = _kind_of_values(coded.values)
-    if kind is ColumnKind.CATEGORY:
-        texts = to_texts(coded)
-        coded, kind = Coded(texts.codes, list(parse_texts(name, texts, trained))), trained
-    values = coded.spread(map(_measure, coded.values), np.nan, np.float64)
-    return _numeric_column(name, values, kind, trained)
+    texts = to_texts(coded)
+    column, notes = (
+        _core.read_texts_like(feature, *texts)
+        if feature
+        else _core.read_texts(name, *texts, declared)
+    )
+    if not quiet:
+        warn_of_columns(notes)
+    return column
 
 
-def kind_of(name: str, coded: Coded, repeats: Array | None = None) -> ColumnKind:
-    """What the values of a column without a type stand for. Row i may count `repeats[i]` times."""
-    kind = _kind_of_values(coded.values)
-    return kind_of_text(name, to_texts(coded), repeats) if kind is ColumnKind.CATEGORY else kind
+def warn_of_columns(notes: list[str]) -> None:
+    if notes:
+        warn_of(f"{note[0].upper()}{note[1:]}." for note in notes)
 
 
 def to_floats(array: Array) -> Array:
@@ -74,6 +81,9 @@ def typed_values(vector: Any) -> Array | None:
             return vector.dt.timestamp("us").to_numpy().astype("datetime64[us]")
         if dtype.is_float():
             return vector.to_numpy()
+        if dtype in (nw.Int64, nw.UInt64):
+            # Arrow will not cast whole numbers that a float must round.
+            return np.where(vector.is_null().to_numpy(), np.nan, vector.fill_null(0).to_numpy())
         plain = dtype.is_numeric() or dtype == nw.Boolean
         return vector.cast(nw.Float64).to_numpy() if plain else None
     if dtype.kind == "c":
@@ -93,7 +103,7 @@ def is_categorical(vector: Any) -> bool:
     return is_pandas(vector.dtype, "CategoricalDtype")
 
 
-def _kind_of_values(values: Iterable[Any]) -> ColumnKind:
+def kind_of_values(values: Iterable[Any]) -> ColumnKind:
     return _kind_of_types(frozenset(map(type, values)))
 
 

@@ -32,14 +32,41 @@ class OptionType(enum.Enum):
     REAL = 2
     CHOICE = 3
 
+class Packing(enum.Enum):
+    GZIP = 0
+    BZ2 = 1
+    XZ = 2
+    ZSTD = 3
+
+class ColumnarFormat(enum.Enum):
+    PARQUET = 0
+    FEATHER = 1
+    PARQUET_FOLDER = 2
+
+class StoredType(enum.Enum):
+    NUMBER = 0
+    DURATION = 1
+    MOMENT = 2
+    TEXT = 3
+    CATEGORY = 4
+    OTHER = 5
+
+class UnicodeForm(enum.Enum):
+    COMPOSED = 0
+    COMPATIBLE = 1
+    CASE_FOLDED = 2
+
 class Column:
     name: str
     kind: ColumnKind
+    is_identifier: bool
     @staticmethod
     def view(name: str, values: Array, /) -> Column: ...
     @staticmethod
     def categorical(name: str, codes: Codes, categories: Sequence[str], /) -> Column: ...
     def as_dates(self) -> Column: ...
+    def as_identifier(self) -> Column: ...
+    def categories(self) -> list[str]: ...
     def at(self, row: int, /) -> float: ...
     def category(self, code: int, /) -> str: ...
     def values(self) -> Floats: ...
@@ -49,7 +76,7 @@ class Feature:
     kind: ColumnKind
     ignored: bool
     categories: list[str]
-    def __init__(self, name: str, kind: ColumnKind, /) -> None: ...
+    def __init__(self, name: str, kind: ColumnKind, ignored: bool, /) -> None: ...
 
 class Table:
     rows: int
@@ -64,6 +91,19 @@ class Table:
     @staticmethod
     def view_sparse(values: Floats, indices: Codes, starts: Array, rows: int, /) -> Table: ...
     def columns(self) -> list[Column]: ...
+
+def read_texts(
+    name: str, codes: Codes, texts: Sequence[str], kind: ColumnKind | None
+) -> tuple[Column, list[str]]: ...
+def read_texts_like(
+    trained: Feature, codes: Codes, texts: Sequence[str], /
+) -> tuple[Column, list[str]]: ...
+def feature_from_tally(
+    name: str, texts: Sequence[str], rows: Sequence[int], kind: ColumnKind | None
+) -> tuple[Feature, list[str]]: ...
+def marked_if_identifier(column: Column, /) -> Column: ...
+def ids_among(table: Table, /) -> Column | None: ...
+def without_missing_numbers(table: Table, model: Model, /) -> Table | None: ...
 
 class Labels:
     name: str

@@ -8,13 +8,14 @@ from typing import Any
 import numpy as np
 
 from . import _core
-from ._columns import is_categorical, kind_of, to_column, typed_values
+from ._columns import is_categorical, kind_of_values, to_column, typed_values, warn_of_columns
 from ._core import ColumnKind
 from ._labels import to_labels
 from ._tables import NamedVectors, to_table
-from ._text import to_texts
 from ._types import Array, TableLike, VectorLike
-from ._vectors import MISSING, Coded, encode, is_pandas
+from ._vectors import MISSING, Coded, encode, is_pandas, text_of
+
+FEWEST_TO_JUDGE = 10
 
 
 @dataclass
@@ -23,6 +24,8 @@ class _Seen:
 
     kinds: set[ColumnKind] = field(default_factory=set)
     rows: Counter[Any] = field(default_factory=Counter)
+    are_serial_numbers: bool = False
+    size: int = 0
 
 
 @dataclass(frozen=True)
@@ -31,14 +34,6 @@ class Census:
 
     columns: dict[str, _Seen]
     classes: Array
-
-
-@dataclass(frozen=True)
-class Reading:
-    """How a column is read everywhere."""
-
-    kind: ColumnKind
-    categories: list[str]
 
 
 def take_census(X: TableLike, y: VectorLike) -> Census:
@@ -55,9 +50,10 @@ def _vectors(X: TableLike) -> NamedVectors:
 
 def _look_at(name: str, vector: Any) -> _Seen:
     if typed_values(vector) is not None:
-        column = to_column(name, vector)
+        column = _core.marked_if_identifier(to_column(name, vector))
         # A reader takes a partition of blanks for numbers, whatever the column is.
-        return _Seen(set() if np.isnan(column.values()).all() else {column.kind})
+        kinds = set() if np.isnan(column.values()).all() else {column.kind}
+        return _Seen(kinds, are_serial_numbers=column.is_identifier, size=len(vector))
     coded = encode(vector)
     _check_size(name, len(coded.values))
     counts = np.bincount(coded.codes - MISSING, minlength=len(coded.values) + 1)[1:]
@@ -73,7 +69,7 @@ def _check_size(name: str, values: int) -> None:
         )
 
 
-def agree(censuses: Sequence[Census]) -> tuple[dict[str, Reading], Array]:
+def agree(censuses: Sequence[Census]) -> tuple[dict[str, _core.Feature], Array]:
     """The reading of each column, and the classes."""
     names = list(censuses[0].columns)
     if any(list(census.columns) != names for census in censuses):
@@ -83,32 +79,39 @@ def agree(censuses: Sequence[Census]) -> tuple[dict[str, Reading], Array]:
     return readings, to_labels(np.concatenate(labelled or [np.empty(0)]))[1]
 
 
-def _reading(name: str, partitions: list[_Seen]) -> Reading:
+def _reading(name: str, partitions: list[_Seen]) -> _core.Feature:
     rows: Counter[Any] = Counter()
     for seen in partitions:
         rows.update(seen.rows)
         _check_size(name, len(rows))
-    coded = Coded(np.arange(len(rows), dtype=np.int32), list(rows))
     kinds = set().union(*(seen.kinds for seen in partitions))
-    if ColumnKind.CATEGORY not in kinds and (rows or not kinds):
-        kinds.add(kind_of(name, coded, np.array(list(rows.values()))))
-    if len(kinds) > 1:
+    declared = ColumnKind.CATEGORY if ColumnKind.CATEGORY in kinds else None
+    if declared or kind_of_values(rows) is ColumnKind.CATEGORY:
+        texts, counts = list(map(text_of, rows)), list(rows.values())
+        feature, notes = _core.feature_from_tally(name, texts, counts, declared)
+        warn_of_columns(notes)
+    else:
+        kind = kind_of_values(rows) if rows or not kinds else next(iter(kinds))
+        # A small partition shows nothing either way.
+        votes = [seen.are_serial_numbers for seen in partitions if seen.size >= FEWEST_TO_JUDGE]
+        feature = _core.Feature(name, kind, bool(votes) and all(votes))
+    if kinds - {feature.kind}:
         raise ValueError(f"column '{name}' has different types in different partitions")
-    kind = kinds.pop()
-    return Reading(kind, sorted(set(to_texts(coded).values)) if kind is ColumnKind.CATEGORY else [])
+    return feature
 
 
-def read(X: TableLike, readings: dict[str, Reading]) -> _core.Table:
+def read(X: TableLike, readings: dict[str, _core.Feature]) -> _core.Table:
     if not readings:
         return to_table(X)
     columns = [_read_column(name, vector, readings[name]) for name, vector in _vectors(X)]
     return _core.Table(columns) if is_pandas(X, "DataFrame") else _core.Table.positional(columns)
 
 
-def _read_column(name: str, vector: Any, reading: Reading) -> _core.Column:
-    if reading.kind is not ColumnKind.CATEGORY:
-        return to_column(name, vector, _core.Feature(name, reading.kind))
-    texts = to_texts(encode(vector))
-    positions = {category: code for code, category in enumerate(reading.categories)}
-    codes = texts.spread((positions[text] for text in texts.values), MISSING, np.int32)
-    return _core.Column.categorical(name, codes, reading.categories)
+def _read_column(name: str, vector: Any, feature: _core.Feature) -> _core.Column:
+    column = to_column(name, vector, feature, quiet=True)
+    if column.kind is not ColumnKind.CATEGORY:
+        return column
+    positions = {category: code for code, category in enumerate(feature.categories)}
+    own = Coded(column.values().astype(np.int32), column.categories())
+    codes = own.spread(map(positions.__getitem__, own.values), MISSING, np.int32)
+    return _core.Column.categorical(name, codes, feature.categories)

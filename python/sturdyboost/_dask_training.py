@@ -14,7 +14,7 @@ from . import _core
 from ._audit import Audit
 from ._base import BoostClassifier
 from ._dask_parts import holders_of, joined, partitions_of
-from ._dask_schema import Reading, agree, read, take_census
+from ._dask_schema import agree, read, take_census
 from ._dask_team import lost, run_team
 from ._outcome import Outcome
 from ._rows import Share, to_rows
@@ -26,7 +26,7 @@ from ._types import Array, TableLike, VectorLike
 class _Plan:
     estimator: BoostClassifier
     with_reasons: bool
-    readings: dict[str, Reading]
+    readings: dict[str, _core.Feature]
     classes: Array
     partition_rows: list[int]
     partitions_by_rank: list[list[int]]

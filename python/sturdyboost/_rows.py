@@ -11,9 +11,8 @@ from . import _core
 from ._columns import to_column
 from ._labels import to_labels
 from ._tables import to_table
-from ._text import to_texts
 from ._types import Array, Codes, Floats, TableLike, VectorLike
-from ._vectors import MISSING, encode, text_of, to_vector
+from ._vectors import MISSING, encode, text_of, to_texts, to_vector
 
 
 @dataclass(frozen=True)
@@ -67,6 +66,7 @@ def to_rows(
         return vector
 
     weights = _to_numbers("sample_weight", per_row("sample_weight", sample_weight))
+    found_ids = None if table is None or share else _core.ids_among(table)
     dataset = _core.Dataset(
         features=_core.Table([]) if table is None else table,
         labels=labels,
@@ -75,7 +75,7 @@ def to_rows(
         groups=_to_groups(per_row("groups", groups), share),
         times=_to_numbers("times", per_row("times", times)),
         sources=_to_sources(sources, times),
-        ids=None if ids is None else _to_identifiers(per_row("ids", ids)),
+        ids=found_ids if ids is None else _to_identifiers(per_row("ids", ids)),
     )
     return Rows(dataset, classes, dataset.labels.codes(), weights)
 
@@ -118,7 +118,7 @@ def _to_sources(sources: TableLike | None, times: VectorLike | None) -> _core.Ta
 
 
 def _to_identifiers(ids: Any) -> _core.Column:
-    return _core.Column.categorical("ids", *to_texts(encode(ids)))
+    return _core.read_texts("ids", *to_texts(encode(ids)), _core.ColumnKind.CATEGORY)[0]
 
 
 def _to_numbers(name: str, vector: Any) -> Floats:

@@ -20,6 +20,13 @@ SMALL_FRAME = 300_000
 
 def to_table(X: TableLike, like: Like = None) -> _core.Table:
     """Floats are viewed, not copied. Each column is read as it was for `like`, if that is given."""
+    table = _read(X, like)
+    if isinstance(like, _core.Model):
+        return _core.without_missing_numbers(table, like) or table
+    return table
+
+
+def _read(X: TableLike, like: Like) -> _core.Table:
     # Serving one row at a time takes this path, so it comes first and does nothing else.
     if type(X) is np.ndarray and X.ndim == 2 and X.dtype in VIEWABLE and X.size and X.flags.aligned:
         return _core.Table.view(X)
@@ -32,6 +39,10 @@ def to_table(X: TableLike, like: Like = None) -> _core.Table:
         raise TypeError("X is a lazy frame: collect it first")
     if isinstance(frame, nw.DataFrame):
         return _from_frame([(column.name, column) for column in frame.iter_columns()], like)
+    if hasattr(X, "__arrow_c_stream__") and hasattr(X, "schema"):
+        import pyarrow
+
+        return _read(pyarrow.table(X), like)
     return _from_array(to_array(X), like)
 
 
@@ -70,7 +81,9 @@ def _from_sparse(X: Any) -> _core.Table:
 
 
 def _from_frame(vectors: NamedVectors, like: Like) -> _core.Table:
-    if like is None or like.is_positional:
+    if like is None:
+        return _core.Table([_core.marked_if_identifier(to_column(*named)) for named in vectors])
+    if like.is_positional:
         return _core.Table(_by_position(vectors, like))
     # Columns that the model does not read may hold anything. The first still gives the row count.
     features = {feature.name: feature for feature in like.features if not feature.ignored}

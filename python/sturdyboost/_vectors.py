@@ -104,6 +104,11 @@ def _is_missing(value: Any) -> bool:
     return value is None or type(value).__name__ == "NAType" or bool(value != value)
 
 
+def to_texts(coded: Coded) -> Coded:
+    texts = [text_of(value) for value in coded.values]
+    return Coded(np.ascontiguousarray(coded.codes), texts)
+
+
 def text_of(value: Any) -> str:
     """One spelling for a value, whether it came as 2 or as 2.0."""
     if isinstance(value, float | np.floating) and value.is_integer():

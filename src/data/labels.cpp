@@ -3,6 +3,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
+#include <string_view>
 #include <utility>
 
 #include "data/value_index.hpp"
@@ -13,13 +15,17 @@ namespace {
 
 bool is_whole(double value) { return std::abs(value) < 0x1p63 && value == std::trunc(value); }
 
-/// Text is a number only if it would be written back the same: "+1" and "01" stay text.
+/// "+1" and "1.0" are numbers, as any reader would take them, but "01" is a code.
 LabelType type_of(std::span<const std::string> classes) {
   LabelType type = LabelType::kInteger;
-  for (const std::string& name : classes) {
+  std::set<double> seen;
+  for (std::string_view name : classes) {
     const auto number = parse_number(name);
-    if (!number || number_text(*number) != name) return LabelType::kText;
-    if (!is_whole(*number)) type = LabelType::kReal;
+    if (!number || !seen.insert(*number).second) return LabelType::kText;
+    if (name.starts_with('+')) name.remove_prefix(1);
+    const bool is_plain = number_text(*number) == name;
+    if (!is_plain && name.find('.') == std::string_view::npos) return LabelType::kText;
+    if (!is_plain || !is_whole(*number)) type = LabelType::kReal;
   }
   return type;
 }

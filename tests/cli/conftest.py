@@ -1,6 +1,7 @@
 """A small table of loans, and short ways to train on it and predict."""
 
 import io
+import json
 
 import numpy as np
 import pandas as pd
@@ -46,9 +47,16 @@ class Desk:
         return "train", self.write(table), "-o", "model.json", *method, *options
 
     def train(self, table, *options):
-        """The model file. What was said on the way is kept in `notes`."""
+        """The model. What was said on the way is kept in `notes`."""
         self.notes = self.cli(*self.training(table, *options)).stderr
-        return (self.cli.folder / "model.json").read_text()
+        return self.model()
+
+    def model(self):
+        """The model file's text, but for how its columns were written."""
+        model = json.loads((self.cli.folder / "model.json").read_text())
+        for feature in model["features"]:
+            feature.pop("reading", None)
+        return json.dumps(model)
 
     def refusal(self, table, *options):
         message = self.cli.refuses(*self.training(table, *options))

@@ -165,3 +165,34 @@ def test_a_list_of_columns_gives_way_to_a_name_with_a_comma(desk, loans):
 def test_an_unknown_column_is_refused_with_the_known_ones(desk, loans):
     message = desk.refusal(loans, "--ignore", "town")
     assert "no column 'town' for --ignore; the columns are 'income', 'age', 'city'" in message
+
+
+def test_a_frequent_placeholder_among_numbers_is_missing(desk, loans):
+    rows = loans.index[::3]
+    assert desk.train(with_cell(loans, rows, "income", None)) == desk.train(
+        with_cell(loans, rows, "income", "not given")
+    )
+    assert "'not given' counts as missing" in desk.notes
+    assert desk.predict(loans.assign(income="not given")).equals(
+        desk.predict(loans.assign(income=None))
+    )
+
+
+@pytest.mark.parametrize(
+    ("cells", "kind", "note"),
+    [
+        (["00501", "10001", "94105"], "category", "has leading zeros"),
+        (["12:30", "8:05", "11:59 pm"], "number", "read as a time: 45000 seconds"),
+        (["13/01/65", "14/01/99", "15/01/24"], "date", "whose year is read as 2065"),
+        (["NA", "EU", "SA"], "category", "give --not-missing 'NA'"),
+    ],
+)
+def test_a_doubtful_reading_gets_a_note(cells, kind, note, desk, loans):
+    desk.train(loans.assign(extra=cells * 100))
+    assert note in desk.notes
+    assert desk.kinds()["extra"] == kind
+
+
+def test_a_measurement_in_whole_numbers_is_not_silently_a_label(desk, loans):
+    desk.train(loans.dropna(), "--label", "age")
+    assert "different numbers, and each becomes a class" in desk.notes

@@ -1,5 +1,6 @@
 """In 2 GB of memory, large tables train and input past a limit is refused quickly."""
 
+import gzip
 import resource
 
 import pytest
@@ -23,6 +24,9 @@ PAST_A_LIMIT = {
     "classes": lambda: "x,label\n" + "".join(f"1,c{row % 1001}\n" for row in range(5000)),
     "categories": lambda: (
         "x,label\n" + "".join(f"c{row % 1_000_001},{row % 2}\n" for row in range(3_000_003))
+    ),
+    "compressed rows": lambda: (
+        gzip.compress(b"x,label\n") + gzip.compress(b"1,y\n2,n\n" * 2_000_000) * 100
     ),
     "line": lambda: "x,label\n1," + "a" * (65 << 20),
 }

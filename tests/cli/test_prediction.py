@@ -125,9 +125,10 @@ def test_any_text_survives_and_stays_text_in_a_spreadsheet(desk):
     assert list(predicted.prediction) == harmless + ["'" + formula for formula in formulas]
 
 
-def test_a_file_cannot_steer_the_terminal(desk, loans):
-    desk.train(loans.replace("late", "\x1b[2Jlate"))
-    assert "'\\x1b[2Jlate'" in desk.cli("inspect", "model.json").stdout
+@pytest.mark.parametrize("control", ["\x1b[2J", "\x9b2J", "\u202e", "\u2066"])
+def test_a_file_cannot_steer_the_terminal(control, desk, loans):
+    desk.train(loans.replace("late", control + "late"))
+    assert ascii(control + "late") in desk.cli("inspect", "model.json").stdout
 
 
 @pytest.mark.parametrize("label", ["label", "city"])
@@ -156,3 +157,38 @@ def test_effects_come_as_json_too(trained, loans):
     effects = as_csv[[f"effect_{name}" for name in as_json["features"]]]
     assert as_json["effects"] == pytest.approx(effects.to_numpy())
     assert as_json["baselines"] == pytest.approx(list(as_csv.baseline))
+
+
+def test_the_model_keeps_the_decimal_mark(desk):
+    desk.train("x;label\n" + "2,5;small\n2.400,5;large\n" * 20)
+    assert list(desk.predict("x\n2.500\n").prediction) == ["large"]
+    assert list(desk.predict("x\n2.50\n").prediction) == ["small"]
+    mixed = desk.write("x\n2.500\n2.50\n")
+    assert "training had the other decimal mark" in desk.cli.refuses("predict", "model.json", mixed)
+    assert list(desk.predict("x\n2.500\n", "--decimal", "point").prediction) == ["small"]
+
+
+def test_the_model_keeps_the_date_order(desk):
+    desk.train("day,label\n" + "31/01/2024,early\n01/11/2024,late\n" * 20)
+    assert list(desk.predict("day\n01/12/2024\n12/01/2024\n").prediction) == ["late", "early"]
+    mixed = desk.write("day\n01/12/2024\n12/31/2024\n")
+    assert "not in the order of training" in desk.cli.refuses("predict", "model.json", mixed)
+    assert list(desk.predict("day\n01/12/2024\n", "--date-order", "month-first").prediction) == [
+        "early"
+    ]
+
+
+def test_the_model_keeps_the_missing_words(desk):
+    desk.train(
+        "x,y,label\n" + "-999,NA,b\n1,,a\n9,EU,b\n" * 20, "--missing=-999", "--not-missing=NA"
+    )
+    new = "x,y\n-999,NA\n"
+    assert desk.predict(new).equals(desk.predict("x,y\n,NA\n"))
+    assert desk.predict(new).equals(desk.predict(new, "--missing=-999", "--not-missing=NA"))
+
+
+def test_no_row_goes_unpredicted_on_a_suspicion(desk):
+    desk.train("word,x,label\n" + "sum,1,a\nmean,2,b\n" * 20)
+    assert list(desk.predict("word,x\nmean,2\nmean,2\nsum,1\n").prediction) == ["b", "b", "a"]
+    desk.train("x,label\n" + "1,a\n2,b\n" * 20)
+    assert len(desk.predict("x\n1\n\n2\n")) == 3

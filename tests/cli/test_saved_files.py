@@ -1,9 +1,15 @@
 """However a table was saved, it gives the model of the clean file."""
 
+import bz2
 import csv
 import gzip
+import io
+import lzma
 import unicodedata
+import zipfile
 
+import pandas as pd
+import pyarrow as pa
 import pytest
 
 
@@ -17,6 +23,33 @@ def joined(loans):
 
 def with_cells(loans, column, spell):
     return text(loans.assign(**{column: loans[column].map(spell)}))
+
+
+def written(write):
+    file = io.BytesIO()
+    write(file)
+    return file.getvalue()
+
+
+def zipped(members):
+    def write(file):
+        with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+            for name, contents in members.items():
+                archive.writestr(name, contents)
+
+    return written(write)
+
+
+def zstd(contents):
+    return pa.compress(contents, "zstd", asbytes=True)
+
+
+def under_header(loans, line, **options):
+    return text(loans, **options).replace("\n", f"\n{line}\n", 1)
+
+
+def aligned(loans, **options):
+    return loans.astype({"age": float}).to_string(**options)
 
 
 SAVED_AS = {
@@ -57,6 +90,26 @@ SAVED_AS = {
     "minus signs": lambda loans: text(loans).replace("-", "\u2212"),
     "decomposed accents": lambda loans: unicodedata.normalize("NFD", text(loans)),
     "gzip": lambda loans: gzip.compress(text(loans).encode()),
+    "bzip2": lambda loans: bz2.compress(text(loans).encode()),
+    "xz": lambda loans: lzma.compress(text(loans).encode()),
+    "zstd": lambda loans: zstd(text(loans).encode()),
+    "zip": lambda loans: zipped({"lån.csv": text(loans), "__MACOSX/._a": "", "README": "Hello"}),
+    "gzip in a zip": lambda loans: zipped({"a.csv.gz": gzip.compress(text(loans).encode())}),
+    "units": lambda loans: under_header(loans, "EUR,years,,(ratio),"),
+    "dashes for numbers": lambda loans: text(loans.astype({"age": object}).fillna({"age": "-"})),
+    "aligned": lambda loans: aligned(loans, index=False),
+    "aligned with an index": aligned,
+    "aligned with blanks": lambda loans: aligned(
+        loans.fillna({"city": ""}), index=False, na_rep=""
+    ),
+    "ruled": lambda loans: under_header(loans, "------+---+----+----+-----", sep="|"),
+    "workbook": lambda loans: written(lambda file: loans.to_excel(file, index=False)),
+    "workbook with margins": lambda loans: written(
+        lambda file: loans.to_excel(file, startrow=3, startcol=2)
+    ),
+    "Feather": lambda loans: written(loans.to_feather),
+    "Parquet with an index": lambda loans: loans.set_axis(loans.index % 7).to_parquet(),
+    "Parquet with a named index": lambda loans: loans.set_index(loans.age.rename("n")).to_parquet(),
     "Parquet": lambda loans: loans.to_parquet(row_group_size=70),
     "Parquet categories": lambda loans: loans.astype({"city": "category"}).to_parquet(),
 }
@@ -67,11 +120,40 @@ def test_a_saved_file_gives_the_clean_model(form, desk, loans, clean_model):
     assert desk.train(SAVED_AS[form](loans)) == clean_model
 
 
-@pytest.mark.parametrize("form", ["tabs", "gzip", "Parquet"])
+@pytest.mark.parametrize("form", ["tabs", "gzip", "xz", "zip", "workbook", "Parquet", "Feather"])
 def test_standard_input_is_read_as_a_file_is(form, cli, desk, loans, clean_model):
     _, name, *options = desk.training(SAVED_AS[form](loans))
     cli("train", "-", *options, stdin=(cli.folder / name).read_bytes())
-    assert (cli.folder / "model.json").read_text() == clean_model
+    assert desk.model() == clean_model
+
+
+@pytest.mark.parametrize("pack", [gzip.compress, bz2.compress, lzma.compress, zstd])
+def test_each_part_of_a_compressed_file_counts(pack, desk, loans, clean_model):
+    first, second = pack(text(loans[:99]).encode()), pack(text(loans[99:], header=False).encode())
+    assert "damaged or cut off" in desk.refusal(first + b"\x1e" + second[1:])
+    assert "damaged or cut off" in desk.refusal(first + second[:-9])
+    assert desk.train(first + second) == clean_model
+
+
+def test_a_member_of_an_archive_and_a_sheet_can_be_named(desk, loans, clean_model):
+    saved = zipped({"new.csv": "x", "old.csv": text(loans)})
+    assert desk.train(saved, "--member", "old.csv") == clean_model
+
+    def write(file):
+        with pd.ExcelWriter(file) as book:
+            loans[:50].to_excel(book, sheet_name="Some", index=False)
+            loans.to_excel(book, sheet_name="All", index=False)
+
+    assert desk.train(written(write), "--sheet", "all") == clean_model
+    assert desk.train(written(write)) != clean_model
+    assert "'Some' is read; --sheet names another" in desk.notes
+
+
+@pytest.mark.parametrize("closing", ['"huge', 'five"'])
+def test_stray_quotes_in_a_tsv_lose_no_rows(closing, cli, desk, loans):
+    loans.loc[[50, 200], "city"] = ['"huge', closing]
+    desk.train(text(loans, sep="\t", quoting=csv.QUOTE_NONE))
+    assert cli.json("inspect", "model.json")["rows"] == len(loans)
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
@@ -125,7 +207,11 @@ def test_quoted_line_ends_may_fall_anywhere_in_a_large_file(trained, loans):
         ('x,label\n1,a\n2,"b\n3,a\n', "line 3 opens a quote that is never closed"),
         ("x,x,label\n1,2,a\n3,4,b\n", "'x'"),
         ("x,y\n1,a\n2,b\n", "with --label; the columns are 'x' and 'y'"),
-        (b"PK\x03\x04rest of a workbook", "save the table as CSV"),
+        (b"PK\x03\x04rest of a workbook", "the zip archive is damaged"),
+        (b"\xd0\xcf\x11\xe0 and so on", "save it as .xlsx"),
+        (zipped({"a.csv": "x", "b.csv": "y"}), "'a.csv' and 'b.csv'; name one with --member"),
+        ('x,y,label\n1,"a,b\n' + "2,c,d\n" * 9 + '3,e",f\n4,g,h\n', "swallows the rows"),
+        (b"ARROW1 and no more", "cannot read it as Feather"),
         (gzip.compress(b"x,label\n1,a\n2,b\n")[:-12], "damaged or cut off"),
         (b"PAR1 and no more", "cannot read it as Parquet"),
     ],

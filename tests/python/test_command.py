@@ -58,3 +58,38 @@ def test_the_two_audits_are_one(cli, data):
     assert summary["noise_rate"] == pytest.approx(audit.noise_rate)
     assert list(sheet.row - 1) == list(audit.ranking)
     assert list(sheet.suggested_label) == list(audit.to_frame().suggested_label)
+
+
+@pytest.mark.filterwarnings("ignore::sturdyboost.SturdyBoostWarning")
+def test_a_file_and_its_frame_are_understood_alike(cli, data):
+    X, y = data
+    rows = np.arange(len(X))
+    table = X.assign(
+        income=X.income.map("${:,.2f}".format, na_action="ignore"),
+        joined=X.joined.dt.strftime("%d.%m.%Y"),
+        age=X.age.astype(object).fillna("-"),
+        city=X.city.fillna("?"),
+        town=np.where(rows % 2, "Malm\u00f6", "Malmo\u0308"),
+        outcome=np.where(y == y[0], "+1", "-1"),
+    )
+    table.insert(2, "email", [f"{row % 299}@example.org" for row in rows])
+    table.to_csv(cli.folder / "people.csv", index=False)
+    arguments = ("people.csv", "--label", "outcome", "--save-model", "model.json")
+    summary = cli.json("audit", *arguments)
+
+    frame = pd.read_csv(cli.folder / "people.csv")
+    labels = frame.pop("outcome")
+    assert sturdyboost.audit(frame, labels).noise_rate == summary["noise_rate"]
+    model = sturdyboost.load(cli.folder / "model.json")
+    same(
+        model.predict_proba(frame),
+        sturdyboost.SturdyBoostClassifier().fit(frame, labels).predict_proba(frame),
+    )
+    assert model.score(frame, labels) > 0.7
+
+
+def test_a_number_that_stood_for_missing_is_missing_in_python_too(cli):
+    (cli.folder / "data.csv").write_text("x,label\n" + "-999,b\n1,a\n9,b\n" * 30)
+    cli("train", "data.csv", "-o", "model.json", "--method", "logitboost", "--missing=-999")
+    model = sturdyboost.load(cli.folder / "model.json")
+    assert list(model.predict(pd.DataFrame({"x": [-999, -998]}))) == ["b", "a"]

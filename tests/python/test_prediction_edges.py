@@ -46,7 +46,9 @@ def test_a_batch_of_text_that_was_read_as_another_type_matches_by_value(texts, a
 
 def test_an_unseen_category_goes_the_way_of_a_missing_one(model):
     X, _ = people(seed=1)
-    same(model.predict_proba(X.assign(city="Atlantis")), model.predict_proba(X.assign(city=None)))
+    with pytest.warns(sturdyboost.SturdyBoostWarning, match="'city' has 'Atlantis' on row 1"):
+        unseen = model.predict_proba(X.assign(city="Atlantis"))
+    same(unseen, model.predict_proba(X.assign(city=None)))
 
 
 def test_a_value_that_was_never_missing_goes_with_the_greater_weight():

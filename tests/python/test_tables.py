@@ -51,6 +51,8 @@ FRAMES = {
     "nanoseconds": lambda X: X.astype({"joined": "datetime64[ns]"}),
     "date objects": lambda X: X.assign(joined=X.joined.dt.date),
     "dates as text": lambda X: X.assign(joined=X.joined.dt.strftime("%Y-%m-%d")),
+    "dates with dots": lambda X: X.assign(joined=X.joined.dt.strftime("%d.%m.%Y")),
+    "money": lambda X: X.assign(income=X.income.map("${}".format, na_action="ignore")),
     "decimals": lambda X: X.assign(income=X.income.map(Decimal, na_action="ignore")),
     "question marks": lambda X: X.assign(age=X.age.map("{:g}".format).replace("nan", "?")),
     "object array": lambda X: X.to_numpy(),
@@ -59,6 +61,7 @@ FRAMES = {
         {"age": pl.UInt8, "city": pl.Categorical, "joined": pl.Date}
     ),
     "pyarrow": pa.Table.from_pandas,
+    "record batch": pa.RecordBatch.from_pandas,
     "pyarrow chunks": lambda X: pa.concat_tables(
         pa.Table.from_pandas(part.astype({"city": "category"})) for part in (X[:3], X[3:])
     ),
@@ -131,32 +134,37 @@ def test_codes_are_categories_if_their_type_says_so(categories):
     assert len(set(model.decision_function(pd.DataFrame({"code": [10, 30]})))) == 1
 
 
-@pytest.mark.parametrize(
-    ("spell", "message"),
-    [
-        (lambda i: "broken" if i == 6 else f"{i / 2}", "row 7 has 'broken'"),
-        (lambda i: f"{i},5", "row 1 has '0,5'"),
-        (lambda i: f"${i}", r"row 1 has '\$0'"),
-    ],
-)
-def test_numbers_never_silently_become_categories(spell, message):
-    X, y = pd.DataFrame({"size": [spell(i % 50) for i in range(100)]}), np.arange(100) % 2
-    with pytest.raises(ValueError, match=f"'size' looks like numbers, but {message}"):
+def test_numbers_never_silently_become_categories():
+    X = pd.DataFrame({"size": ["broken" if i == 6 else f"{i / 2}" for i in range(100)]})
+    y = np.arange(100) % 2
+    with pytest.raises(ValueError, match="'size' should hold numbers but has 'broken' on row 7"):
         booster().fit(X, y)
-    assert booster().fit(X.astype("category"), y).n_features_in_ == 1
+    assert booster().fit(X[:9].astype("category"), y[:9]).n_features_in_ == 1
+
+
+def test_dates_in_doubt_are_categories_with_a_warning():
+    X = pd.DataFrame({"day": ["01/02/2024", "02/01/2024"] * 30})
+    with pytest.warns(SturdyBoostWarning, match="whether its days or months come first"):
+        assert booster().fit(X, [0, 1] * 30).score(X, [0, 1] * 30) == 1
+
+
+def test_whole_numbers_that_a_float_must_round_are_read():
+    stamps = 1_700_000_000 * 10**9 + np.arange(100) * 10**12 + 1
+    X, y = pa.table({"stamp": [*stamps.tolist(), None]}), np.arange(101) > 40
+    assert booster().fit(X, y).score(X.to_pandas(), y) == 1
 
 
 def test_a_few_codes_and_a_rare_word_are_categories_with_a_warning():
     X = pd.DataFrame({"doors": ["2", "3", "4"] * 33 + ["5 or more"]})
-    with pytest.warns(SturdyBoostWarning, match="row 100 has '5 or more'"):
+    with pytest.warns(SturdyBoostWarning, match="has '5 or more' on row 100"):
         assert booster().fit(X, X.doors == "3").score(X, X.doors == "3") == 1
 
 
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"age": "old"}, "'age' should hold numbers, but row 1 has 'old'"),
-        ({"joined": "1/2/2020"}, "'joined' should hold dates"),
+        ({"age": "old"}, "'age' should hold numbers but has 'old' on row 1"),
+        ({"joined": "1/2/2020"}, "'joined' has '1/2/2020' on row 1, which could be either"),
         ({"joined": 20200201}, "'joined' held dates in training, but now holds numbers"),
         ({"age": date(2020, 1, 1)}, "'age' held numbers in training, but now holds dates"),
         ({"city": pd.Timestamp(0)}, "'city' held text in training, but now holds dates"),
