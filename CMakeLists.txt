@@ -24,6 +24,10 @@ if(STURDYBOOST_SANITIZE)
   add_compile_options(-fsanitize=${STURDYBOOST_SANITIZE} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${STURDYBOOST_SANITIZE})
 endif()
+# GCC spends a tenth of its time collecting garbage, unless it may use half a gigabyte.
+if(STURDYBOOST_BATCHES)
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=524288>)
+endif()
 set(light_optimisation $<$<CONFIG:Release>:-O1>)
 
 include(GNUInstallDirs)

@@ -1,8 +1,8 @@
 # Most of a source file's compile time goes on the headers and templates that its neighbours use too,
-# so the files of a folder are compiled a few at a time, as one unit. A name in an unnamed namespace
+# so the files of a folder are compiled together, as one unit. A name in an unnamed namespace
 # must therefore be unique within its folder. A file with compile options of its own stays alone.
 function(sturdyboost_compile_in_batches target)
-  set(most_files 10)
+  set(most_files 20)
   set_target_properties(${target} PROPERTIES
     UNITY_BUILD ${STURDYBOOST_BATCHES} UNITY_BUILD_MODE GROUP UNITY_BUILD_RELOCATABLE ON)
 
