@@ -9,7 +9,7 @@ function(add_fuzz_target name source)
 endfunction()
 
 add_fuzz_target(fuzz_model_file model_file.cpp)
-target_link_libraries(fuzz_model_file PRIVATE sturdyboost)
+target_link_libraries(fuzz_model_file PRIVATE sturdyboost header_libraries)
 
 add_fuzz_target(fuzz_table table.cpp)
 target_include_directories(fuzz_table PRIVATE ../src)

@@ -5,8 +5,10 @@
 #include <sturdyboost/error.hpp>
 #include <sturdyboost/model.hpp>
 
+#include <boost/crc.hpp>
 #include <cmath>
 #include <cstdint>
+#include <cstring>
 #include <numeric>
 #include <optional>
 
@@ -36,6 +38,7 @@ void check(const Model& model) {
     require(std::abs(std::reduce(shares.begin(), shares.end()) - 1) < 1e-6);
   }
   require(Model::from_json(model.to_json()).probabilities(table, runtime) == probabilities);
+  require(Model::from_bytes(model.to_bytes()).probabilities(table, runtime) == probabilities);
   try {
     require(model.explain(table, runtime).rows() == table.rows());
   } catch (const InputError& error) {
@@ -43,9 +46,20 @@ void check(const Model& model) {
   }
 }
 
-std::optional<Model> load(std::string_view text) {
+/// Left as it is, a compact file's checksum would turn away nearly every mutation.
+std::string with_right_checksum(std::string file) {
+  constexpr std::size_t kChecksumBytes = 4;
+  if (!file.starts_with('\x89') || file.size() < kChecksumBytes) return file;
+  boost::crc_32_type crc;
+  crc.process_bytes(file.data(), file.size() - kChecksumBytes);
+  const std::uint32_t checksum = crc.checksum();
+  std::memcpy(&file[file.size() - kChecksumBytes], &checksum, kChecksumBytes);
+  return file;
+}
+
+std::optional<Model> load(std::string_view bytes) {
   try {
-    return Model::from_json(text);
+    return Model::from_bytes(with_right_checksum(std::string(bytes)));
   } catch (const InputError&) {
     return std::nullopt;
   }

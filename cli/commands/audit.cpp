@@ -173,7 +173,8 @@ class AuditCommand final : public Command {
           .write(copy_->bytes(reader, review.file.records, corrected_labels(review)));
     }
     if (!report_path_.empty()) open(report_path_).write(review_page(review));
-    if (model_ && !new_model_path_.empty()) open(new_model_path_).write(model_->to_json());
+    if (model_ && !new_model_path_.empty())
+      open(new_model_path_).write(model_->file_contents(new_model_path_));
     for (Output& file : files) file.flush();
     for (Output& file : files) file.commit();
   }

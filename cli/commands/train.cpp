@@ -72,7 +72,7 @@ class Train final : public Command {
 
     const Fit fit = train(data, settings_, console.runtime());
     for (const std::string& note : fit.model.summary().notes) console.note(note);
-    write_file(model_path_, fit.model.to_json(), console);
+    write_file(model_path_, fit.model.file_contents(model_path_), console);
     if (is_standard_stream(model_path_)) return;
     console.options().json ? print_json(fit, console) : print_text(fit, console);
   }

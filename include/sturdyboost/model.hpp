@@ -36,7 +36,7 @@ struct Feature {
 enum class Status : std::uint8_t {
   kMaxRounds,     ///< every round asked for was run
   kFinished,      ///< the method's own goal was reached
-  kPerfect,       ///< a tree made no training error
+  kPerfect,       ///< a tree made no training error, and nor does the model
   kNoEdge,        ///< no tree was better than chance
   kEarlyStopped,  ///< held-out loss stopped improving
   kStalled,       ///< the method could not reach its goal
@@ -69,11 +69,17 @@ class Model {
  public:
   explicit Model(std::shared_ptr<const ModelData> data);
 
+  /// These two take either form of the model file, in any released version.
   static Model load(const std::filesystem::path& path);
+  static Model from_bytes(std::string_view bytes);
   static Model from_json(std::string_view text);
-  /// The file appears whole or not at all.
+  /// Writes `file_contents(path)`. The file appears whole or not at all.
   void save(const std::filesystem::path& path) const;
   [[nodiscard]] std::string to_json() const;
+  /// The compact form, which loads several times as fast and has a checksum.
+  [[nodiscard]] std::string to_bytes() const;
+  /// JSON for a name that ends in ".json" and for standard output; otherwise the compact form.
+  [[nodiscard]] std::string file_contents(const std::filesystem::path& path) const;
 
   /// Rows by classes; each row sums to 1.
   [[nodiscard]] Matrix probabilities(const Table& table, const Runtime& runtime = {}) const;

@@ -28,6 +28,11 @@ Stages stages(const Model& model, const Table& table, int threads) {
   return model.stages(table, Runtime{.threads = threads});
 }
 
+nb::tuple reduced(const Model& model) {
+  const std::string file = model.to_bytes();
+  return nb::make_tuple(nb::type<Model>(), nb::make_tuple(nb::bytes(file.data(), file.size())));
+}
+
 void bind_descriptions(nb::module_& module) {
   nb::class_<TrainingSummary>(module, "TrainingSummary")
       .def_ro("method", &TrainingSummary::method)
@@ -58,7 +63,13 @@ void bind_model(nb::module_& module) {
       .def_static("load", &Model::load, Unlocked())
       .def("save", &Model::save, Unlocked())
       .def("to_json", &Model::to_json, Unlocked())
-      .def("__getstate__", &Model::to_json)
+      // A constructor and its bytes are what skops, unlike pickle, can keep safely.
+      .def("__init__",
+           [](Model* self, const nb::bytes& file) {
+             new (self) Model(Model::from_bytes({file.c_str(), file.size()}));
+           })
+      .def("__reduce__", &reduced)
+      // The pickles of release 0.1.0 hold JSON.
       .def("__setstate__",
            [](Model* self, std::string_view json) { new (self) Model(Model::from_json(json)); })
       .def("probabilities", &for_rows<&Model::probabilities>)

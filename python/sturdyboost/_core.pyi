@@ -146,6 +146,7 @@ class Stages:
     def predict(self) -> Codes: ...
 
 class Model:
+    def __init__(self, file: bytes) -> None: ...
     features: list[Feature]
     is_positional: bool
     classes: list[str]

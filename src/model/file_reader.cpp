@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <sturdyboost/error.hpp>
 #include <sturdyboost/limits.hpp>
 #include <sturdyboost/model.hpp>
@@ -8,43 +9,43 @@
 #include <limits>
 #include <nlohmann/json.hpp>
 #include <numeric>
+#include <optional>
 #include <set>
 #include <utility>
 
 #include "model/column_spec_json.hpp"
+#include "model/ensemble_checks.hpp"
 #include "model/file_format.hpp"
 #include "model/model_data.hpp"
 #include "model/options_json.hpp"
+#include "model/tree_arrays.hpp"
 #include "support/text.hpp"
 
 namespace sturdyboost {
 namespace {
 
 using Json = nlohmann::json;
-
-/// Sums and products of numbers up to this stay finite.
-constexpr double kLargest = 1e100;
-
-[[noreturn]] void refuse(std::string_view fault) {
-  throw InputError("the model file is damaged: " + std::string(fault));
-}
-
-void require(bool condition, std::string_view fault) {
-  if (!condition) refuse(fault);
-}
+using file_format::kLargest;
+using file_format::refuse;
+using file_format::require;
 
 const Json::array_t& items(const Json& array) { return array.get_ref<const Json::array_t&>(); }
 
 std::uint64_t whole(const Json& value, std::uint64_t most, std::string_view what) {
   if (value.is_number_unsigned() && value.get<std::uint64_t>() <= most) return value;
-  refuse(std::string(what) + " is out of range");
+  refuse(fmt::format("{} is out of range", what));
+}
+
+template <class Number>
+Number whole(const Json& value, std::string_view what) {
+  return static_cast<Number>(whole(value, std::numeric_limits<Number>::max(), what));
 }
 
 double real(const Json& value, std::string_view what, double least = -kLargest) {
   if (value.is_number() && value.get<double>() >= least && value.get<double>() <= kLargest) {
     return value;
   }
-  refuse(std::string(what) + " is out of range");
+  refuse(fmt::format("{} is out of range", what));
 }
 
 std::vector<double> reals(const Json& array, std::string_view what, double least = -kLargest) {
@@ -63,8 +64,8 @@ Enum named(const Json& name, std::span<const std::string_view> names) {
 
 void check_size(std::size_t bytes) {
   if (bytes <= limits::kModelBytes) return;
-  throw InputError("the model file is larger than the limit of " +
-                   std::to_string(limits::kModelBytes) + " bytes");
+  throw InputError(
+      fmt::format("the model file is larger than the limit of {} bytes", limits::kModelBytes));
 }
 
 /// Before parsing, since each level costs the parser far more memory than its one byte.
@@ -80,8 +81,8 @@ void check_nesting(std::string_view text) {
     } else if (letter == ']' || letter == '}') {
       depth -= depth > 0 ? 1 : 0;
     } else if ((letter == '[' || letter == '{') && ++depth > limits::kModelNesting) {
-      throw InputError("the model file is nested deeper than the limit of " +
-                       std::to_string(limits::kModelNesting) + " levels");
+      throw InputError(fmt::format("the model file is nested deeper than the limit of {} levels",
+                                   limits::kModelNesting));
     }
   }
 }
@@ -90,12 +91,20 @@ void check_version(const Json& file) {
   if (!file.is_object() || !file.contains("format") || file["format"] != file_format::kName) {
     throw InputError("this is not a sturdyboost model file");
   }
-  const std::uint64_t version = whole(file.at("version"), ~std::uint64_t{0}, "the version");
+  const std::uint64_t version = whole<std::uint64_t>(file.at("version"), "the version");
   require(version > 0, "the version is out of range");
-  if (version <= file_format::kVersion) return;
-  throw InputError("the model file has format version " + std::to_string(version) +
-                   ", which is newer than this release reads (" +
-                   std::to_string(file_format::kVersion) + "); upgrade sturdyboost");
+  if (version > file_format::kVersion) {
+    throw InputError(
+        fmt::format("the model file has format version {}, which is newer than this release reads "
+                    "({}); upgrade sturdyboost",
+                    version, file_format::kVersion));
+  }
+  // A later release names here each part that a model cannot predict without.
+  if (const auto needs = file.value("needs", std::vector<std::string>()); !needs.empty()) {
+    throw InputError(
+        fmt::format("the model needs {}, which is newer than this release; upgrade sturdyboost",
+                    in_quotes(needs.front())));
+  }
 }
 
 void read_label(const Json& label, ModelData& model) {
@@ -132,8 +141,8 @@ TrainingSummary read_summary(const Json& entry) {
   TrainingSummary summary;
   summary.method = entry.at("method");
   summary.options = read_options(entry.at("options"));
-  summary.seed = whole(entry.at("seed"), ~std::uint64_t{0}, "the seed");
-  summary.rows = whole(entry.at("rows"), ~std::uint64_t{0}, "the number of rows");
+  summary.seed = whole<std::uint64_t>(entry.at("seed"), "the seed");
+  summary.rows = whole<std::size_t>(entry.at("rows"), "the number of rows");
   summary.status = named<Status>(entry.at("status"), statuses);
   entry.at("notes").get_to(summary.notes);
   entry.at("figures").get_to(summary.figures);
@@ -156,102 +165,99 @@ Matrix read_noise_matrix(const Json& rows, std::size_t classes) {
   return matrix;
 }
 
-Split read_split(const Json& entry, std::size_t leaves, std::span<const Feature> features) {
+Split read_split(const Json& entry) {
   require(items(entry).size() == 4, "a split does not have four parts");
-  Split split;
-  Rule& rule = split.rule;
-  split.leaf = static_cast<std::uint32_t>(whole(entry[0], leaves - 1, "a split's leaf"));
-  rule.feature =
-      static_cast<std::uint32_t>(whole(entry[1], features.size() - 1, "a split's feature"));
-  const Feature& feature = features[rule.feature];
-  require(!feature.ignored, "a split tests an ignored feature");
-  rule.missing_left = entry[3];
-  rule.categorical = feature.kind == ColumnKind::kCategory;
-  if (!rule.categorical) {
-    require(entry[2].is_number(), "a threshold is not a number");
-    rule.threshold = entry[2];
+  Split split{
+      whole<std::uint32_t>(entry[0], "a split's leaf"),
+      {.feature = whole<std::uint32_t>(entry[1], "a split's feature"), .missing_left = entry[3]}};
+  const Json& test = entry[2];
+  if (test.is_number()) {
+    split.rule.threshold = test;
     return split;
   }
-  if (rule.missing_left) rule.left_bins.insert(kMissingBin);
-  for (const Json& position : items(entry[2])) {
-    const std::uint64_t bin = whole(position, kValueBins, "a split's category") + 1;
-    require(bin < bin_count(feature, {}), "a split's category is out of range");
-    rule.left_bins.insert(static_cast<unsigned>(bin));
-  }
+  require(test.is_array(), "a threshold is not a number");
+  std::vector<std::uint8_t> positions;
+  positions.reserve(test.size());
+  for (const Json& position : test)
+    positions.push_back(whole<std::uint8_t>(position, "a split's category"));
+  file_format::set_left_positions(positions, split.rule);
   return split;
-}
-
-Tree read_tree(const Json& entry, std::size_t outputs, std::span<const Feature> features) {
-  Tree tree;
-  const Json::array_t& splits = items(entry.at("splits"));
-  require(splits.size() < limits::kLeaves, "a tree has too many leaves");
-  tree.splits.reserve(splits.size());
-  for (const Json& split : splits)
-    tree.splits.push_back(read_split(split, tree.leaves(), features));
-  tree.output = whole(entry.at("output"), outputs - 1, "a tree's output");
-  tree.values = reals(entry.at("values"), "a leaf's value");
-  tree.width = tree.values.size() / tree.leaves();
-  require(tree.width > 0 && tree.width <= outputs - tree.output &&
-              tree.width * tree.leaves() == tree.values.size(),
-          "a tree has the wrong number of values");
-  for (const Json& cover : items(entry.at("cover"))) {
-    tree.cover.push_back(
-        static_cast<std::int64_t>(whole(cover, std::uint64_t{1} << 48U, "a leaf's cover")));
-    require(tree.cover.back() > 0, "a leaf's cover is out of range");
-  }
-  require(tree.cover.size() == tree.leaves(), "a tree has the wrong number of covers");
-  return tree;
 }
 
 Fork::Branch read_branch(const Json& entry) {
   Fork::Branch branch{real(entry.at("change"), "a branch's change")};
   double total = 0;
   for (const Json& exit : items(entry.at("exits"))) {
-    branch.exits.push_back(
-        {static_cast<std::uint32_t>(whole(exit.at(0), ~std::uint32_t{0}, "an exit's node")),
-         real(exit.at(1), "an exit's share", 0)});
+    branch.exits.push_back({whole<std::uint32_t>(exit.at(0), "an exit's node"),
+                            real(exit.at(1), "an exit's share", 0)});
     total += branch.exits.back().share;
   }
   require(total < 1 + 1e-9, "a branch passes on more mass than it has");
   return branch;
 }
 
-Gate read_gate(const Json& kind, const Json& entry, const Tree& tree,
-               std::span<const Feature> features) {
-  require(tree.width == 1, "a gated tree has several outputs");
+Gate read_gate(const Json& kind, const Json& entry) {
   if (kind == "damping") return Damping{real(entry, "a damping rate", 0)};
   if (kind == "fork") return Fork{{read_branch(entry.at(0)), read_branch(entry.at(1))}};
   require(kind == "feature", "the kind of gate is not known");
-  const auto feature =
-      static_cast<std::uint32_t>(whole(entry, features.size() - 1, "a gate's feature"));
-  require(tree.splits.empty() && !features[feature].ignored &&
-              features[feature].kind != ColumnKind::kCategory,
-          "a linear term is not a slope for a numeric feature");
-  return TimesFeature{feature};
+  return TimesFeature{whole<std::uint32_t>(entry, "a gate's feature")};
 }
 
-Ensemble read_ensemble(const Json& file, const ModelData& model) {
+std::vector<Tree> read_json_trees(const Json& file) {
+  std::vector<Tree> trees;
+  for (const Json& entry : items(file.at("trees"))) {
+    Tree& tree = trees.emplace_back();
+    const Json::array_t& splits = items(entry.at("splits"));
+    tree.splits.reserve(splits.size());
+    for (const Json& split : splits) tree.splits.push_back(read_split(split));
+    tree.output = whole<std::size_t>(entry.at("output"), "a tree's output");
+    tree.values = reals(entry.at("values"), "a leaf's value");
+    tree.width = tree.values.size() / tree.leaves();
+    for (const Json& cover : items(entry.at("cover"))) {
+      tree.cover.push_back(whole<std::int64_t>(cover, "a leaf's cover"));
+    }
+    if (file.contains("gate") || entry.contains("gate")) {
+      tree.gate = read_gate(file.at("gate"), entry.at("gate"));
+    }
+  }
+  return trees;
+}
+
+std::vector<Tree> read_packed_trees(const Json& header, std::string_view body) {
+  file_format::ArrayPlaces places;
+  for (const auto& [name, place] : header.at("arrays").get_ref<const Json::object_t&>()) {
+    file_format::ArrayPlace& known = places[name];
+    known.type = place.at("type");
+    known.offset = whole<std::size_t>(place.at("offset"), "an array's offset");
+    known.bytes = whole<std::size_t>(place.at("bytes"), "an array's size");
+  }
+  std::vector<Tree> trees = read_tree_arrays(file_format::ArrayReader(std::move(places), body));
+  if (header.contains("gate") || header.contains("gates")) {
+    const Json::array_t& gates = items(header.at("gates"));
+    require(gates.size() == trees.size(), "the gates do not match the trees");
+    for (std::size_t i = 0; i < trees.size(); ++i)
+      trees[i].gate = read_gate(header.at("gate"), gates[i]);
+  }
+  return trees;
+}
+
+/// The arrays that follow the header of a compact file. A JSON file has none.
+using Body = std::optional<std::string_view>;
+
+Ensemble read_ensemble(const Json& file, Body body, const ModelData& model) {
   Ensemble ensemble{reals(file.at("base"), "a base score")};
   require(ensemble.outputs() == outputs_for(model.classes.size()),
           "the base scores do not match the classes");
   ensemble.total_vote = real(file.at("total_vote"), "the total vote", 0);
-  for (const Json& entry : items(file.at("trees"))) {
-    Tree& tree =
-        ensemble.trees.emplace_back(read_tree(entry, ensemble.outputs(), model.schema.features));
-    if (file.contains("gate") || entry.contains("gate")) {
-      tree.gate = read_gate(file.at("gate"), entry.at("gate"), tree, model.schema.features);
-    }
-  }
+  ensemble.trees = body ? read_packed_trees(file, *body) : read_json_trees(file);
   for (const Json& end : items(file.at("round_ends"))) {
-    ensemble.round_ends.push_back(whole(end, ensemble.trees.size(), "a round's end"));
+    ensemble.round_ends.push_back(whole<std::size_t>(end, "a round's end"));
   }
-  require(std::ranges::is_sorted(ensemble.round_ends) &&
-              ensemble.trees_before(ensemble.rounds()) == ensemble.trees.size(),
-          "the rounds do not match the trees");
+  file_format::check_ensemble(ensemble, model.schema.features);
   return ensemble;
 }
 
-Model read_model(const Json& file) {
+Model read_model(const Json& file, Body body) {
   check_version(file);
   ModelData model;
   read_label(file.at("label"), model);
@@ -260,25 +266,36 @@ Model read_model(const Json& file) {
   model.summary = read_summary(file.at("summary"));
   model.noise_matrix = read_noise_matrix(file.at("noise_matrix"), model.classes.size());
   model.sharpness = real(file.at("sharpness"), "the sharpness", std::numeric_limits<double>::min());
-  model.ensemble = read_ensemble(file, model);
+  model.ensemble = read_ensemble(file, body, model);
   return compile(std::move(model));
+}
+
+Model parse_model(std::string_view text, Body body) {
+  check_nesting(text);
+  try {
+    return read_model(Json::parse(text), body);
+  } catch (const Json::parse_error& error) {
+    throw InputError(fmt::format(
+        "the model file is cut off, damaged or not a model: it stops being JSON at byte {}",
+        error.byte));
+  } catch (const Json::exception& error) {
+    const std::string_view message = error.what();
+    refuse(message.substr(message.find(' ') + 1));
+  }
 }
 
 }  // namespace
 
 Model Model::from_json(std::string_view text) {
   check_size(text.size());
-  check_nesting(text);
-  try {
-    return read_model(Json::parse(text));
-  } catch (const Json::parse_error& error) {
-    throw InputError(
-        "the model file is cut off, damaged or not a model: it stops being JSON at byte " +
-        std::to_string(error.byte));
-  } catch (const Json::exception& error) {
-    const std::string_view message = error.what();
-    refuse(message.substr(message.find(' ') + 1));
-  }
+  return parse_model(text, std::nullopt);
+}
+
+Model Model::from_bytes(std::string_view bytes) {
+  if (!file_format::is_packed(bytes)) return from_json(bytes);
+  check_size(bytes.size());
+  const file_format::Unpacked file = file_format::unpack(bytes);
+  return parse_model(file.header, file.body);
 }
 
 Model Model::load(const std::filesystem::path& path) {
@@ -291,9 +308,9 @@ Model Model::load(const std::filesystem::path& path) {
     if (!std::ifstream(path, std::ios::binary).read(text.data(), std::ssize(text))) {
       throw InputError("the model file cannot be read");
     }
-    return from_json(text);
+    return from_bytes(text);
   } catch (const InputError& error) {
-    throw InputError(path.string() + ": " + error.what());
+    throw InputError(fmt::format("{}: {}", path.string(), error.what()));
   }
 }
 

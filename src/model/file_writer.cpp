@@ -1,8 +1,10 @@
+#include <fmt/format.h>
 #include <sturdyboost/atomic_file.hpp>
 #include <sturdyboost/error.hpp>
 #include <sturdyboost/limits.hpp>
 #include <sturdyboost/model.hpp>
 
+#include <strings.h>
 #include <nlohmann/json.hpp>
 #include <utility>
 
@@ -10,6 +12,7 @@
 #include "model/file_format.hpp"
 #include "model/model_data.hpp"
 #include "model/options_json.hpp"
+#include "model/tree_arrays.hpp"
 
 namespace sturdyboost {
 namespace {
@@ -50,14 +53,9 @@ OrderedJson matrix_json(const Matrix& matrix) {
   return rows;
 }
 
-/// A threshold, or the positions of the categories that go left.
 OrderedJson test_json(const Rule& rule) {
-  if (!rule.categorical) return rule.threshold;
-  OrderedJson positions = OrderedJson::array();
-  for (unsigned bin = 1; bin <= kValueBins; ++bin) {
-    if (rule.left_bins.contains(bin)) positions.push_back(bin - 1);
-  }
-  return positions;
+  if (rule.categorical) return file_format::left_positions(rule);
+  return rule.threshold;
 }
 
 OrderedJson gate_json(const Gate& gate) {
@@ -89,7 +87,8 @@ OrderedJson tree_json(const Tree& tree) {
   return entry;
 }
 
-OrderedJson model_json(const ModelData& model) {
+/// All but the trees: what the two forms of the file have in common.
+OrderedJson header_json(const ModelData& model) {
   const Ensemble& ensemble = model.ensemble;
   OrderedJson file{
       {"format", file_format::kName},
@@ -108,31 +107,58 @@ OrderedJson model_json(const ModelData& model) {
       {"round_ends", ensemble.round_ends}};
   if (ensemble.is_gated())
     file["gate"] = file_format::kGates.at(ensemble.trees.front().gate.index());
-  OrderedJson& trees = file["trees"] = OrderedJson::array();
-  for (const Tree& tree : ensemble.trees) trees.push_back(tree_json(tree));
   return file;
+}
+
+std::string text_from(const OrderedJson& json) {
+  try {
+    return json.dump();
+  } catch (const OrderedJson::type_error&) {
+    throw InputError("the model cannot be saved: a name, category or label is not valid UTF-8");
+  }
+}
+
+/// What could not be read again is not written.
+std::string within_limit(std::string file) {
+  if (file.size() <= limits::kModelBytes) return file;
+  throw InputError(fmt::format(
+      "the model is past the limit of {} bytes for a model file; train with fewer rounds or leaves",
+      limits::kModelBytes));
 }
 
 }  // namespace
 
 std::string Model::to_json() const {
-  std::string text;
-  try {
-    text = model_json(*data_).dump();
-  } catch (const OrderedJson::type_error&) {
-    throw InputError("the model cannot be saved: a name, category or label is not valid UTF-8");
+  OrderedJson file = header_json(*data_);
+  OrderedJson& trees = file["trees"] = OrderedJson::array();
+  for (const Tree& tree : data_->ensemble.trees) trees.push_back(tree_json(tree));
+  return within_limit(text_from(file) + '\n');
+}
+
+std::string Model::to_bytes() const {
+  const Ensemble& ensemble = data_->ensemble;
+  OrderedJson header = header_json(*data_);
+  if (ensemble.is_gated()) {
+    OrderedJson& gates = header["gates"];
+    for (const Tree& tree : ensemble.trees) gates.push_back(gate_json(tree.gate));
   }
-  text += '\n';
-  if (text.size() > limits::kModelBytes) {
-    throw InputError("the model is past the limit of " + std::to_string(limits::kModelBytes) +
-                     " bytes for a model file; train with fewer rounds or leaves");
+  file_format::ArrayWriter arrays;
+  write_tree_arrays(ensemble.trees, arrays);
+  for (const auto& [name, place] : arrays.places()) {
+    header["arrays"][name] = {
+        {"type", place.type}, {"offset", place.offset}, {"bytes", place.bytes}};
   }
-  return text;
+  return within_limit(arrays.pack(text_from(header)));
+}
+
+std::string Model::file_contents(const std::filesystem::path& path) const {
+  const bool is_stream = path == "-" || path == "/dev/stdout";
+  return is_stream || strcasecmp(path.extension().c_str(), ".json") == 0 ? to_json() : to_bytes();
 }
 
 void Model::save(const std::filesystem::path& path) const {
   AtomicFile file(path);
-  file.write(to_json());
+  file.write(file_contents(path));
   file.commit();
 }
 

@@ -1,4 +1,4 @@
-"""Every Python example in the manual and the docstrings runs."""
+"""Every Python example in the manual, in those of earlier releases and in the docstrings runs."""
 
 import doctest
 import importlib
@@ -13,11 +13,14 @@ import sturdyboost
 CHECKOUT = Path(__file__).parents[2]
 BLOCK = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
 PAGES = [CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/*.md"))]
+PAGES += sorted(CHECKOUT.glob("tests/released/*/examples/*.md"))
 MODULES = [module.name for module in pkgutil.iter_modules(sturdyboost.__path__)]
 
 
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if BLOCK.search(page.read_text())], ids=lambda page: page.name
+    "page",
+    [page for page in PAGES if BLOCK.search(page.read_text())],
+    ids=lambda page: str(page.relative_to(CHECKOUT)),
 )
 def test_the_blocks_of_a_page_run_in_order(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

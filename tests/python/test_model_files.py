@@ -5,6 +5,8 @@ a new version, run this module to add that version's folder.
 """
 
 import json
+import pickle
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -22,7 +24,9 @@ def current_version():
 
 
 @pytest.mark.parametrize(
-    "path", sorted(KEPT.glob("*/*.json")), ids=lambda path: f"{path.parent.name}/{path.stem}"
+    "path",
+    sorted([*KEPT.glob("*/*.json"), *KEPT.glob("*/*.sturdy")]),
+    ids=lambda path: str(path.relative_to(KEPT)),
 )
 def test_a_kept_model_predicts_the_same(path):
     model = sturdyboost.load(path)
@@ -34,6 +38,22 @@ def test_a_kept_model_predicts_the_same(path):
 
 def test_the_current_version_has_kept_models():
     assert list(KEPT.glob(f"version{current_version()}/*.json"))
+    assert list(KEPT.glob(f"version{current_version()}/*.sturdy"))
+
+
+def test_the_compact_form_is_laid_out_as_the_manual_says(tmp_path):
+    model = booster().fit(*people())
+    model.save(tmp_path / "model.sturdy")
+    file = (tmp_path / "model.sturdy").read_bytes()
+    assert file[:8] == b"\x89SBM\r\n\x1a\n"
+    assert int.from_bytes(file[-4:], "little") == zlib.crc32(file[:-4])
+    end = 16 + int.from_bytes(file[8:16], "little")
+    header, as_json = json.loads(file[16:end]), json.loads(model._model.to_json())
+    place, trees = header.pop("arrays")["values"], as_json.pop("trees")
+    assert header == as_json
+    values = np.frombuffer(file[end + place["offset"] :][: place["bytes"]], place["type"])
+    assert values.tolist() == [value for tree in trees for value in tree["values"]]
+    assert file in pickle.dumps(model)
 
 
 def keep_current_version():
@@ -55,6 +75,7 @@ def keep_current_version():
     }
     for name, model in models.items():
         model.save(folder / f"{name}.json")
+        model.save(folder / f"{name}.sturdy")
         expected = pd.DataFrame(model.predict_proba(rows), columns=model.classes_)
         expected.to_csv(folder / f"{name}.csv", index=False)
 
