@@ -18,6 +18,12 @@ void catch_interrupts() {
   // Without SA_RESTART, a read that waits on a pipe returns.
   action.sa_flags = SA_RESETHAND;
   for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
+  for (const int signal : {SIGHUP, SIGPIPE, SIGXCPU}) {
+    // Those that the caller ignores, as `nohup` does, stay ignored.
+    struct sigaction inherited = {};
+    sigaction(signal, nullptr, &inherited);
+    if (inherited.sa_handler != SIG_IGN) sigaction(signal, &action, nullptr);
+  }
   // Passing a limit on file size is then a failed write, as a full disk is.
   std::signal(SIGXFSZ, SIG_IGN);
 }

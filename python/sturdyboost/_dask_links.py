@@ -6,6 +6,7 @@ split, and passing each through the event loop would take longer than finding th
 """
 
 import socket
+import sys
 from contextlib import suppress
 from typing import Any
 
@@ -103,6 +104,10 @@ def _take_socket(comm: Any) -> socket.socket:
     stream.socket = socket.socket()
     comm.abort()
     taken.setblocking(True)
+    if sys.platform == "linux":
+        # Dask's limit on unread data would end a link whose other end is only busy. Its keep-alive
+        # probes, and the scheduler, still find one that is gone.
+        taken.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, 0)
     return taken
 
 

@@ -1,15 +1,29 @@
 #include "boost/booster.hpp"
 
+#include <fmt/format.h>
+
 #include <iterator>
 #include <limits>
 #include <numeric>
 
 #include "model/scoring.hpp"
+#include "support/text.hpp"
 
 namespace sturdyboost {
+namespace {
+
+/// In two statements: if a member's nested braces are left by an exception, GCC frees them twice.
+Boosted fit_before_any_round(const std::vector<double>& base, std::size_t rows) {
+  Scores scores(rows, base);
+  return {Ensemble{base}, std::move(scores)};
+}
+
+}  // namespace
 
 Booster::Booster(const Problem& problem, const std::vector<double>& base, Context context)
-    : problem_(problem), context_(std::move(context)), fit_{{base}, Scores(problem.rows(), base)} {}
+    : problem_(problem),
+      context_(std::move(context)),
+      fit_(fit_before_any_round(base, problem.rows())) {}
 
 Boosted Booster::run(const RoundLimits& limits) {
   std::optional<Judge> judge;
@@ -34,6 +48,7 @@ Boosted Booster::run(const RoundLimits& limits) {
     status = Status::kEarlyStopped;
   }
   fit_.summary.status = status.value_or(Status::kMaxRounds);
+  if (status == Status::kPerfect) confirm_perfect();
   finish();
   const std::vector<double>& votes = fit_.summary.round_weights;
   fit_.ensemble.total_vote = std::accumulate(votes.begin(), votes.end(), 0.0);
@@ -44,6 +59,22 @@ Ensemble Booster::marked() const {
   Ensemble earlier = fit_.ensemble;
   earlier.keep_rounds(marked_rounds_);
   return earlier;
+}
+
+double Booster::training_error() const {
+  return Judge(problem_.labels, problem_.weights, context_).error(fit_.scores);
+}
+
+// Weights can gather on so few rows that a tree seems faultless while it gets the others wrong.
+void Booster::confirm_perfect() {
+  const double error = training_error();
+  if (error == 0) return;
+  fit_.summary.status = Status::kStalled;
+  fit_.summary.notes.push_back(
+      fmt::format("Training stalled after round {} with {} of the training rows still wrong: the "
+                  "last tree left "
+                  "no weighted error to boost.",
+                  fit_.ensemble.rounds(), percent(error)));
 }
 
 void Booster::rewind() {

@@ -45,6 +45,8 @@ class Booster {
   void add_round(std::vector<Tree> trees);
   /// Adds a round in which one tree, of weighted error `error`, gets `weight` votes.
   void add_vote(Tree tree, double weight, double error);
+  /// Of the model so far.
+  [[nodiscard]] double training_error() const;
   /// The last word on the fit, after any rewinding.
   virtual void finish() {}
 
@@ -53,6 +55,7 @@ class Booster {
   Boosted fit_;
 
  private:
+  void confirm_perfect();
   void rewind();
 
   std::size_t marked_rounds_ = 0;

@@ -1,5 +1,6 @@
 #include "boost/feature_learner.hpp"
 
+#include <fmt/format.h>
 #include <sturdyboost/error.hpp>
 
 #include <cmath>
@@ -16,8 +17,8 @@ FeatureLearner::FeatureLearner(const Problem& problem, const Context& context) :
   for (std::uint32_t feature = 0; feature < features.size(); ++feature) {
     if (features[feature].ignored) continue;
     const auto refuse = [&](const char* fault) {
-      throw OptionError(
-          "base", "cannot be features, since column " + in_quotes(features[feature].name) + fault);
+      throw OptionError("base", fmt::format("cannot be features, since column {}{}",
+                                            in_quotes(features[feature].name), fault));
     };
     if (problem.data->is_categorical(feature)) refuse(" holds categories");
     std::vector<double> values = ScoredRows::of(*problem.data).numbers(feature);

@@ -1,5 +1,7 @@
 #include "boost/one_against_rest.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <utility>
@@ -19,7 +21,7 @@ int concern(Status status) {
 void merge_summary(const TrainingSummary& part, const std::string& name, TrainingSummary& whole) {
   if (concern(part.status) > concern(whole.status)) whole.status = part.status;
   for (const std::string& note : part.notes)
-    whole.notes.push_back("Class " + in_quotes(name) + ": " + note);
+    whole.notes.push_back(fmt::format("Class {}: {}", in_quotes(name), note));
   for (const auto& [figure, value] : part.figures) {
     double& least = whole.figures.try_emplace(figure, value).first->second;
     least = std::min(least, value);

@@ -1,5 +1,7 @@
 #include "boost/peeling.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <string>
@@ -92,8 +94,8 @@ Boosted peel(const Peeling& peeling, const Problem& problem, const Context& cont
   context.sum_over_team({&removed, 1});
   fit.summary.figures["rows_removed"] = static_cast<double>(removed);
   if (!spared.empty()) {
-    fit.summary.notes.push_back("Peeling would have removed every row of " + listed(spared) +
-                                ", so those were kept.");
+    fit.summary.notes.push_back(fmt::format(
+        "Peeling would have removed every row of {}, so those were kept.", listed(spared)));
   }
   return fit;
 }

@@ -37,9 +37,15 @@ std::optional<Status> PotentialBooster::step() {
     add_round({std::move(found.tree)});
   }
   // Past a corner rows weigh nothing, so a tree with no error may yet be wrong on them.
-  return found.is_perfect() && options_.rule != StepRule::kShrinking
-             ? std::optional(Status::kPerfect)
-             : std::nullopt;
+  if (!found.is_perfect() || options_.rule == StepRule::kShrinking) return std::nullopt;
+  // A mean label is a short step, and may have to be taken several times.
+  if (!votes && options_.learning_rate <= 1 && training_error() > 0) return std::nullopt;
+  return Status::kPerfect;
+}
+
+void PotentialBooster::finish() {
+  if (fit_.summary.status != Status::kStalled || options_.learning_rate <= 1) return;
+  fit_.summary.notes.back() += " A learning rate above 1 overshoots; lower it.";
 }
 
 double PotentialBooster::votes_for(const BaseClassifier& found) {

@@ -39,6 +39,7 @@ class PotentialBooster final : public Booster {
   std::optional<Status> step() override;
 
  private:
+  void finish() override;
   double votes_for(const BaseClassifier& found);
   double line_search(const Tree& tree);
 

@@ -49,7 +49,9 @@ std::optional<Status> SoftMarginBooster::step() {
   }
   total_vote_ += step;
   add_vote(std::move(found.tree), step, found.error);
-  return found.is_perfect() ? std::optional(Status::kPerfect) : std::nullopt;
+  // The penalty can keep even a perfect tree's step short.
+  return found.is_perfect() && training_error() == 0 ? std::optional(Status::kPerfect)
+                                                     : std::nullopt;
 }
 
 void SoftMarginBooster::write_log_weights(const Scores& votes, double weight, RowRange block,

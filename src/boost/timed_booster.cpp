@@ -1,5 +1,7 @@
 #include "boost/timed_booster.hpp"
 
+#include <fmt/format.h>
+
 #include <string>
 #include <utility>
 
@@ -74,23 +76,25 @@ void TimedBooster::finish() {
   const double epsilon = options_.timetable.epsilon();
   summary.figures["time"] = times_.back();
   if (options_.adaptive) summary.figures["final_epsilon"] = epsilon;
-  const std::string clock = "with its clock at " + brief(times_.back()) + " of 1";
+  const std::string clock = fmt::format("with its clock at {} of 1", brief(times_.back()));
   if (summary.status == Status::kStalled) {
     summary.notes.push_back(
-        "Training stalled " + clock +
-        ": these trees cannot reach an error of epsilon = " + brief(epsilon) +
-        ", so wrong labels may have hurt the model. Raise epsilon or the number of leaves.");
+        fmt::format("Training stalled {}: these trees cannot reach an error of epsilon = {}, so "
+                    "wrong labels may have hurt the model. Raise epsilon or the number of leaves.",
+                    clock, brief(epsilon)));
   } else if (summary.status == Status::kMaxRounds) {
     summary.notes.push_back(
-        "Training ran out of rounds " + clock +
-        ", so wrong labels may have hurt the model. Raise epsilon or the number of rounds.");
+        fmt::format("Training ran out of rounds {}, so wrong labels may have hurt the model. Raise "
+                    "epsilon or the number of rounds.",
+                    clock));
   } else if (summary.status == Status::kFinished && fit_.ensemble.rounds() == 1) {
     if (summary.round_errors.front() == 0) {
       summary.status = Status::kPerfect;
     } else {
       summary.notes.push_back(
-          "The model is a single tree, which already had less error than epsilon = " +
-          brief(epsilon) + ". Lower epsilon or the number of leaves.");
+          fmt::format("The model is a single tree, which already had less error than epsilon = {}. "
+                      "Lower epsilon or the number of leaves.",
+                      brief(epsilon)));
     }
   }
 }

@@ -1,5 +1,6 @@
 #include "data/bins.hpp"
 
+#include <fmt/format.h>
 #include <sturdyboost/error.hpp>
 
 #include <algorithm>
@@ -13,8 +14,9 @@ namespace {
 void refuse_text(const Column& column, std::size_t code) {
   for (std::size_t row = 0; row < column.rows(); ++row) {
     if (column.at(row) != static_cast<double>(code)) continue;
-    throw InputError("column " + in_quotes(column.name()) + " held numbers in training, but row " +
-                     std::to_string(row + 1) + " has " + in_quotes(column.categories()[code]));
+    throw InputError(fmt::format("column {} held numbers in training, but row {} has {}",
+                                 in_quotes(column.name()), row + 1,
+                                 in_quotes(column.categories()[code])));
   }
 }
 

@@ -1,5 +1,6 @@
 #include "data/checks.hpp"
 
+#include <fmt/format.h>
 #include <sturdyboost/error.hpp>
 #include <sturdyboost/limits.hpp>
 
@@ -16,8 +17,7 @@ namespace {
 
 void check_length(std::size_t length, std::size_t rows, const std::string& what) {
   if (length == 0 || length == rows) return;
-  throw InputError("there are " + std::to_string(rows) + " labels but " + std::to_string(length) +
-                   " " + what);
+  throw InputError(fmt::format("there are {} labels but {} {}", rows, length, what));
 }
 
 std::string canonical(const std::string& label) {
@@ -61,8 +61,8 @@ void check_rows(const Dataset& data, const Context& context) {
   const auto untimed =
       std::ranges::find_if(data.times, [](double time) { return std::isnan(time); });
   if (untimed != data.times.end()) {
-    throw InputError("the time of row " + std::to_string(untimed - data.times.begin() + 1) +
-                     " is missing");
+    throw InputError(
+        fmt::format("the time of row {} is missing", untimed - data.times.begin() + 1));
   }
   check_weights(data.weights, context.team() != nullptr);
 }
@@ -71,15 +71,16 @@ void check_weights(std::span<const double> weights, bool may_all_be_zero) {
   if (weights.empty()) return;
   for (std::size_t row = 0; row < weights.size(); ++row) {
     if (std::isfinite(weights[row]) && weights[row] >= 0) continue;
-    throw InputError("the weight of row " + std::to_string(row + 1) + " is " +
-                     (std::isnan(weights[row]) ? "missing (NaN)" : number_text(weights[row])) +
-                     "; weights must be finite and not negative");
+    throw InputError(
+        fmt::format("the weight of row {} is {}; weights must be finite and not negative", row + 1,
+                    std::isnan(weights[row]) ? "missing (NaN)" : number_text(weights[row])));
   }
   const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
   if (total == 0 && may_all_be_zero) return;
   if (total == 0) throw InputError("all weights are zero, so there are no rows to use");
   if (total < 1e-25 || total > 1e25) {
-    throw InputError("the weights sum to " + brief(total) + "; scale them to average about 1");
+    throw InputError(
+        fmt::format("the weights sum to {}; scale them to average about 1", brief(total)));
   }
 }
 
@@ -90,10 +91,11 @@ void check_labelled(std::span<const std::int32_t> codes, bool can_drop) {
   for (std::size_t row = 0; row < codes.size() && rows.size() < 6; ++row) {
     if (codes[row] == kMissingCode) rows.push_back(std::to_string(row + 1));
   }
-  const std::string fault = "the label is missing in " + std::to_string(count) +
-                            (count == 1 ? " row (row " : " rows (rows ") + listed(rows) + ")";
+  const std::string fault = fmt::format("the label is missing in {}{}{})", count,
+                                        count == 1 ? " row (row " : " rows (rows ", listed(rows));
   if (!can_drop) throw InputError(fault + "; fill in or remove those rows");
-  throw OptionError("drop_unlabelled", "is off, and " + fault + "; turn it on to leave them out");
+  throw OptionError("drop_unlabelled",
+                    fmt::format("is off, and {}; turn it on to leave them out", fault));
 }
 
 void check_classes(const Labels& labels, const Context& context) {
@@ -104,25 +106,27 @@ void check_classes(const Labels& labels, const Context& context) {
   const std::size_t present = counts.size() - std::ranges::count(counts, 0);
   const std::string column = "the label column " + in_quotes(labels.name);
   if (present < 2) {
-    throw InputError(column + " has only one class, " +
-                     in_quotes(labels.classes[std::ranges::max_element(counts) - counts.begin()]) +
-                     "; a classifier needs at least two");
+    throw InputError(
+        fmt::format("{} has only one class, {}; a classifier needs at least two", column,
+                    in_quotes(labels.classes[std::ranges::max_element(counts) - counts.begin()])));
   }
-  const std::string values =
-      std::to_string(present) + " different values in " + std::to_string(rows) + " rows";
+  const std::string values = fmt::format("{} different values in {} rows", present, rows);
   const bool mostly_unique = present > 20 && 2 * present > rows;
   if (present > 20 && std::ranges::any_of(labels.classes, is_fraction)) {
-    throw InputError(column + " holds a continuous measurement (" + values +
-                     "), not classes; choose another column or cut this one into classes");
+    throw InputError(
+        fmt::format("{} holds a continuous measurement ({}), not classes; choose another column or "
+                    "cut this one into classes",
+                    column, values));
   }
   if (mostly_unique) {
-    throw InputError(column + " looks like an identifier or a measurement (" + values +
-                     "), not classes; choose another column");
+    throw InputError(fmt::format(
+        "{} looks like an identifier or a measurement ({}), not classes; choose another column",
+        column, values));
   }
   if (counts.size() > limits::kClasses) {
-    throw InputError(column + " has " + std::to_string(counts.size()) +
-                     " classes, more than the limit of " + std::to_string(limits::kClasses) +
-                     "; is it a measurement or an identifier?");
+    throw InputError(fmt::format(
+        "{} has {} classes, more than the limit of {}; is it a measurement or an identifier?",
+        column, counts.size(), limits::kClasses));
   }
 }
 
@@ -131,11 +135,11 @@ void check_distinct_classes(const Labels& labels) {
   for (const std::string& label : labels.classes) {
     const auto [entry, is_new] = seen.try_emplace(canonical(label), &label);
     if (is_new) continue;
-    throw OptionError("keep_similar_labels",
-                      "is off, and the labels " + in_quotes(*entry->second) + " and " +
-                          in_quotes(label) +
-                          " differ only in case, spaces or spelling; spell them alike, or turn it "
-                          "on if they are different classes");
+    throw OptionError(
+        "keep_similar_labels",
+        fmt::format("is off, and the labels {} and {} differ only in case, spaces or spelling; "
+                    "spell them alike, or turn it on if they are different classes",
+                    in_quotes(*entry->second), in_quotes(label)));
   }
 }
 

@@ -72,9 +72,13 @@ Method adaboost_method() {
 }
 
 Method gentleboost_method() {
-  return {"gentleboost", "GentleBoost: regression trees on AdaBoost's weights",
-          boosting_options(100, 8) + OptionSpecs{learning_rate_option(0.1), calibrate_option()},
-          fit_gentleboost, shape_of<Exponential>};
+  return {.name = "gentleboost",
+          .summary = "GentleBoost: regression trees on AdaBoost's weights",
+          .options =
+              boosting_options(100, 8) + OptionSpecs{learning_rate_option(0.1), calibrate_option()},
+          .fit = fit_gentleboost,
+          .shape = shape_of<Exponential>,
+          .revision = 1};
 }
 
 Method madaboost_method() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
@@ -29,6 +30,9 @@ struct Method {
   bool plans_ahead = false;
   /// Whether the number of bins follows the size of the table, unless the user sets it.
   bool chooses_bins = false;
+  /// Raised whenever a release changes what the method predicts, so that a study runs its cells
+  /// again.
+  std::uint64_t revision = 0;
 
   [[nodiscard]] Settings settings(const Options& given) const { return {name, options, given}; }
   [[nodiscard]] Trainer trainer(const Settings& settings) const {

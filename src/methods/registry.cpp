@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <sturdyboost/error.hpp>
 
 #include <algorithm>
@@ -50,8 +51,8 @@ const Method& find_method(std::string_view name) {
     if (name.empty() || name == method.name) return method;
     names.push_back(method.name);
   }
-  throw InputError("no method is called " + in_quotes(name) + "; choose one of " +
-                   listed(names, names.size()));
+  throw InputError(fmt::format("no method is called {}; choose one of {}", in_quotes(name),
+                               listed(names, names.size())));
 }
 
 const std::vector<MethodInfo>& methods() {

@@ -47,12 +47,15 @@ Method boost_by_majority_method() {
 }
 
 Method adaboost_reg_method() {
-  return {"adaboost-reg", "AdaBoost_Reg: a soft margin for the rows that have carried most weight",
-          boosting_options(100, 8) +
+  return {.name = "adaboost-reg",
+          .summary = "AdaBoost_Reg: a soft margin for the rows that have carried most weight",
+          .options =
+              boosting_options(100, 8) +
               OptionSpecs{OptionSpec::real("mistrust", 0.1, {0, 100},
                                            "The penalty C on a row's influence; 0 gives AdaBoost."),
                           criterion_option(), calibrate_option()},
-          fit_soft_margin};
+          .fit = fit_soft_margin,
+          .revision = 1};
 }
 
 Method weightboost_method() {

@@ -1,5 +1,6 @@
 #include "methods/settings.hpp"
 
+#include <fmt/format.h>
 #include <sturdyboost/error.hpp>
 
 #include <algorithm>
@@ -14,8 +15,9 @@ namespace {
 std::string in_words(const Range& range) {
   const std::string low = number_text(range.low);
   const std::string high = number_text(range.high);
-  if (!range.excludes_low) return "from " + low + " to " + high;
-  return "above " + low + (range.excludes_high ? " and below " : " and at most ") + high;
+  if (!range.excludes_low) return fmt::format("from {} to {}", low, high);
+  return fmt::format("above {}{}{}", low, range.excludes_high ? " and below " : " and at most ",
+                     high);
 }
 
 bool contains(const Range& range, double value) {
@@ -74,8 +76,8 @@ OptionValue OptionSpec::checked(const OptionValue& value) const {
       if (std::ranges::find(choices, text) != choices.end()) return text;
       break;
   }
-  throw OptionError(info.name,
-                    "must be " + info.allowed + ", got " + (number ? text : in_quotes(text)));
+  throw OptionError(
+      info.name, fmt::format("must be {}, got {}", info.allowed, number ? text : in_quotes(text)));
 }
 
 Settings::Settings(std::string_view method, std::span<const OptionSpec> specs,
@@ -88,8 +90,8 @@ Settings::Settings(std::string_view method, std::span<const OptionSpec> specs,
   for (const auto& [name, value] : given) {
     const auto position = static_cast<std::size_t>(std::ranges::find(names, name) - names.begin());
     if (position == names.size()) {
-      throw OptionError(name, "does not apply to " + std::string(method) +
-                                  ", which has: " + listed(names, names.size()));
+      throw OptionError(name, fmt::format("does not apply to {}, which has: {}", method,
+                                          listed(names, names.size())));
     }
     if (to_string(value) != "auto") values_[name] = given_[name] = specs[position].checked(value);
   }

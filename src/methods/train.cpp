@@ -4,11 +4,14 @@
 #include <utility>
 
 #include "methods/common_options.hpp"
+#include "methods/idle_options.hpp"
 #include "methods/method.hpp"
 #include "methods/training_set.hpp"
+#include "model/class_weights.hpp"
 #include "model/model_data.hpp"
 #include "noise/judgement.hpp"
 #include "select/calibration.hpp"
+#include "select/losses.hpp"
 
 namespace sturdyboost {
 namespace {
@@ -25,6 +28,8 @@ TrainingSummary summarise(TrainingSummary summary, const Method& method, const S
     summary.options["leaves"] = static_cast<std::int64_t>(tree_options(resolved).leaves);
   summary.rows = rows.total_rows();
   summary.notes.insert(summary.notes.begin(), rows.notes().begin(), rows.notes().end());
+  for (std::string& note : notes_on_idle_options(method, resolved))
+    summary.notes.push_back(std::move(note));
   if (summary.status == Status::kNoEdge) {
     summary.notes.push_back(
         ensemble.rounds() == 0
@@ -73,6 +78,10 @@ Fit train(const Dataset& data, const TrainSettings& settings, const Runtime& run
   model.summary.seed = settings.seed;
   model.noise_matrix = std::move(fit.noise_matrix);
   model.ensemble = std::move(fit.ensemble);
+  if (const std::size_t classes = model.classes.size(); classes > 2) {
+    rule_out_absent_classes(model,
+                            class_weights(problem.labels, classes, problem.weights, context));
+  }
 
   Fit result{compile(std::move(model)), std::move(fit.removed_rows), std::move(fit.audit)};
   if (result.audit) {

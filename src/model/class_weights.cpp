@@ -2,6 +2,9 @@
 // of the weighted classes without training again. Weights on the training rows would not: a booster
 // that goes on to fit every row forgets them.
 
+#include "model/class_weights.hpp"
+
+#include <fmt/format.h>
 #include <sturdyboost/error.hpp>
 #include <sturdyboost/model.hpp>
 
@@ -11,7 +14,6 @@
 #include <utility>
 #include <vector>
 
-#include "model/model_data.hpp"
 #include "support/math.hpp"
 #include "support/text.hpp"
 
@@ -20,13 +22,13 @@ namespace {
 
 void check(std::span<const double> weights, std::span<const std::string> classes) {
   if (weights.size() != classes.size()) {
-    throw InputError("there are " + std::to_string(classes.size()) + " classes but " +
-                     std::to_string(weights.size()) + " class weights");
+    throw InputError(
+        fmt::format("there are {} classes but {} class weights", classes.size(), weights.size()));
   }
   for (std::size_t k = 0; k < weights.size(); ++k) {
     if (std::isnormal(weights[k]) && weights[k] > 0) continue;
-    throw InputError("the weight of class " + in_quotes(classes[k]) +
-                     " must be finite and above 0, got " + number_text(weights[k]));
+    throw InputError(fmt::format("the weight of class {} must be finite and above 0, got {}",
+                                 in_quotes(classes[k]), number_text(weights[k])));
   }
 }
 
@@ -42,6 +44,13 @@ void shift(Ensemble& ensemble, std::size_t output, double amount) {
 }
 
 }  // namespace
+
+void rule_out_absent_classes(ModelData& model, std::span<const double> class_totals) {
+  constexpr double kLogOfNoChance = -30;
+  for (std::size_t k = 0; k < class_totals.size(); ++k) {
+    if (class_totals[k] == 0) shift(model.ensemble, k, kLogOfNoChance / model.sharpness);
+  }
+}
 
 Model Model::with_class_weights(std::span<const double> weights) const {
   check(weights, classes());

@@ -8,6 +8,7 @@
 // points one pass down a tree forms the products and one pass up shares them out, as in Linear
 // TreeSHAP (Yu et al. 2022). Neither pass branches, so many rows go through side by side.
 
+#include <fmt/format.h>
 #include <sturdyboost/error.hpp>
 
 #include "model/explain.hpp"
@@ -244,8 +245,9 @@ class BlockExplainer {
 void explain_output(const ModelData& model, const BinColumns& columns, std::size_t output,
                     Matrix& result, std::size_t first, const Context& context) {
   if (model.ensemble.is_gated()) {
-    throw InputError("this " + model.summary.method +
-                     " model is not a sum of trees, so its predictions cannot be explained");
+    throw InputError(
+        fmt::format("this {} model is not a sum of trees, so its predictions cannot be explained",
+                    model.summary.method));
   }
   std::vector<Paths> trees;
   std::map<int, Quadrature> quadratures{{0, {}}};

@@ -1,5 +1,6 @@
 #include "model/model_data.hpp"
 
+#include <fmt/format.h>
 #include <sturdyboost/error.hpp>
 
 #include <algorithm>
@@ -46,8 +47,8 @@ Model compile(ModelData data) {
     const auto place = std::ranges::lower_bound(own, rule.threshold);
     if (place == own.end() || *place != rule.threshold) own.insert(place, rule.threshold);
     if (own.size() < kValueBins) return;
-    throw InputError("feature " + in_quotes(features[rule.feature].name) +
-                     " has too many thresholds");
+    throw InputError(
+        fmt::format("feature {} has too many thresholds", in_quotes(features[rule.feature].name)));
   });
   for_each_rule(model->ensemble, [&](Rule& rule) {
     if (rule.categorical) return;

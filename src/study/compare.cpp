@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <sturdyboost/compare.hpp>
 #include <sturdyboost/error.hpp>
 
@@ -28,21 +29,22 @@ struct Mean {
 using Block = std::map<std::string, Mean>;
 
 std::string place_of(const std::string& method, const std::string& dataset, double noise) {
-  return "method " + in_quotes(method) + " on " + in_quotes(dataset) + " at noise " +
-         number_text(noise);
+  return fmt::format("method {} on {} at noise {}", in_quotes(method), in_quotes(dataset),
+                     number_text(noise));
 }
 
 void check(const std::vector<std::string>& methods, const CompareSettings& settings) {
   if (methods.size() < 2) {
-    throw InputError("a comparison needs at least two methods, found " +
-                     std::to_string(methods.size()));
+    throw InputError(
+        fmt::format("a comparison needs at least two methods, found {}", methods.size()));
   }
   if (std::isnan(settings.alpha) || settings.alpha <= 0 || settings.alpha >= 1) {
     throw OptionError("alpha", "must be between 0 and 1, got " + brief(settings.alpha));
   }
   if (!settings.control.empty() && !std::ranges::binary_search(methods, settings.control)) {
-    throw OptionError("control", "must be one of " + listed(methods, methods.size()) + ", got " +
-                                     in_quotes(settings.control));
+    throw OptionError("control",
+                      fmt::format("must be one of {}, got {}", listed(methods, methods.size()),
+                                  in_quotes(settings.control)));
   }
 }
 
@@ -63,8 +65,9 @@ std::string conclude(const RankTest& test, double alpha) {
   if (test.blocks == 1) return lead + ", but one data set is too few to test a difference.";
 
   const std::string verdict =
-      " over " + std::to_string(test.blocks) + " data sets (p = " + brief(test.p_value) + ")";
-  if (test.p_value > alpha) return lead + ", but no difference is significant" + verdict + ".";
+      fmt::format(" over {} data sets (p = {})", test.blocks, brief(test.p_value));
+  if (test.p_value > alpha)
+    return fmt::format("{}, but no difference is significant{}.", lead, verdict);
 
   std::vector<std::string> better;
   std::vector<std::string> worse;
@@ -76,8 +79,8 @@ std::string conclude(const RankTest& test, double alpha) {
   if (!better.empty())
     holm += (holm.empty() ? "behind " : " and behind ") + listed(better, better.size());
   if (holm.empty()) holm = "apart from no single method";
-  return lead + "; the methods differ" + verdict + ", and Holm's test sets " + test.control + " " +
-         holm + ".";
+  return fmt::format("{}; the methods differ{}, and Holm's test sets {} {}.", lead, verdict,
+                     test.control, holm);
 }
 
 }  // namespace
@@ -87,8 +90,8 @@ Comparison compare(std::span<const Score> scores, const CompareSettings& setting
   std::map<std::pair<std::string, double>, Block> cells;
   for (const auto& [dataset, method, noise, value] : scores) {
     if (!std::isfinite(value) || !std::isfinite(noise)) {
-      throw InputError("the score of " + place_of(method, dataset, noise) +
-                       " is missing or infinite, or its noise rate is");
+      throw InputError(fmt::format("the score of {} is missing or infinite, or its noise rate is",
+                                   place_of(method, dataset, noise)));
     }
     names.insert(method);
     cells[{dataset, noise}][method].add(value);
@@ -100,8 +103,9 @@ Comparison compare(std::span<const Score> scores, const CompareSettings& setting
   for (const auto& [key, block] : cells) {
     for (const std::string& method : methods) {
       if (!block.contains(method)) {
-        throw InputError("there is no score for " + place_of(method, key.first, key.second) +
-                         "; ranks need every method in every block");
+        throw InputError(
+            fmt::format("there is no score for {}; ranks need every method in every block",
+                        place_of(method, key.first, key.second)));
       }
       datasets[key.first][method].add(block.at(method).value());
     }

@@ -1,5 +1,6 @@
 #include "study/entrant.hpp"
 
+#include <fmt/format.h>
 #include <sturdyboost/error.hpp>
 
 #include <algorithm>
@@ -96,12 +97,19 @@ Entrant enter(const std::string& name, const StudySettings& settings, std::set<s
 
 }  // namespace
 
+std::uint64_t Entrant::revision() const {
+  std::uint64_t sum = method->revision;
+  if (!method->settings({}).has("booster")) return sum;
+  for (const Method& booster : plain_boosters()) sum += booster.revision;
+  return sum;
+}
+
 std::vector<Settings> Entrant::candidates(double noise) const {
   std::vector<Options> combinations(1);
   for (const auto& [option, values] : grid) {
     if (combinations.size() * values.size() > kMostCandidates) {
-      throw InputError("the grid of " + in_quotes(name) + " has more than " +
-                       std::to_string(kMostCandidates) + " combinations");
+      throw InputError(fmt::format("the grid of {} has more than {} combinations", in_quotes(name),
+                                   kMostCandidates));
     }
     std::vector<Options> longer;
     for (const Options& start : combinations) {
@@ -122,7 +130,7 @@ std::vector<Entrant> entrants_of(const StudySettings& settings) {
   std::set<std::string> used;
   for (const std::string& name : settings.methods) {
     if (std::ranges::count(settings.methods, name) > 1)
-      throw OptionError("methods", "names " + in_quotes(name) + " twice");
+      throw OptionError("methods", fmt::format("names {} twice", in_quotes(name)));
     entrants.push_back(enter(name, settings, used));
   }
   for (const auto& [key, values] : settings.grid) {

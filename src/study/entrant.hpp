@@ -17,6 +17,8 @@ struct Entrant {
   Grid grid;
   DataOptions data_options = {};
 
+  /// The method's revision, and those of the boosters that it may wrap.
+  [[nodiscard]] std::uint64_t revision() const;
   /// Every combination of the grid's values, for a cell with this noise rate.
   [[nodiscard]] std::vector<Settings> candidates(double noise) const;
 };

@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <sturdyboost/error.hpp>
 #include <sturdyboost/label_noise.hpp>
 
@@ -25,8 +26,8 @@ constexpr std::array<std::string_view, 3> kKindNames{"uniform", "class", "bounda
 std::int32_t code_of(const std::string& name, const Labels& labels) {
   const auto found = std::ranges::find(labels.classes, name);
   if (found != labels.classes.end()) return found - labels.classes.begin();
-  throw OptionError("confuse", "names " + in_quotes(name) + ", but the classes are " +
-                                   listed(labels.classes, 10));
+  throw OptionError("confuse", fmt::format("names {}, but the classes are {}", in_quotes(name),
+                                           listed(labels.classes, 10)));
 }
 
 /// For each class, the class that it is mistaken for, or else itself.
@@ -34,7 +35,8 @@ std::vector<std::int32_t> confusions_of(const NoisePattern& pattern, const Label
   std::vector<std::int32_t> mistaken_for(labels.classes.size());
   std::iota(mistaken_for.begin(), mistaken_for.end(), 0);
   for (const auto& [truth, mistake] : pattern.confusions) {
-    if (truth == mistake) throw OptionError("confuse", "maps " + in_quotes(truth) + " to itself");
+    if (truth == mistake)
+      throw OptionError("confuse", fmt::format("maps {} to itself", in_quotes(truth)));
     mistaken_for[code_of(truth, labels)] = code_of(mistake, labels);
   }
   if (!pattern.confusions.empty()) return mistaken_for;
@@ -69,8 +71,8 @@ NoiseKind parse_noise_kind(std::string_view name) {
 void check_noise_rate(double rate, NoiseKind kind) {
   const double limit = kind == NoiseKind::kBoundary ? 0.5 : 1.0;
   if (rate >= 0 && rate < limit) return;
-  throw OptionError("noise", "must be at least 0 and below " + brief(limit) +
-                                 " (0.1 is 10%), got " + brief(rate));
+  throw OptionError("noise", fmt::format("must be at least 0 and below {} (0.1 is 10%), got {}",
+                                         brief(limit), brief(rate)));
 }
 
 LabelFlipper::LabelFlipper(const Dataset& data, const NoisePattern& pattern, const Context& context)

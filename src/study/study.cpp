@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <sturdyboost/error.hpp>
 #include <sturdyboost/study.hpp>
 
@@ -21,8 +22,7 @@ constexpr std::size_t kMostRepeats = 10'000;
 
 void check_count(const char* option, std::size_t count, std::size_t least, std::size_t most) {
   if (count >= least && count <= most) return;
-  throw OptionError(option, "must be from " + std::to_string(least) + " to " +
-                                std::to_string(most) + ", got " + std::to_string(count));
+  throw OptionError(option, fmt::format("must be from {} to {}, got {}", least, most, count));
 }
 
 StudySettings checked(StudySettings settings) {
@@ -44,16 +44,18 @@ auto naming(const std::string& dataset, const Work& work) {
   try {
     return work();
   } catch (const OptionError& error) {
-    throw OptionError(error.option(), error.problem() + " (data set " + in_quotes(dataset) + ")");
+    throw OptionError(error.option(),
+                      fmt::format("{} (data set {})", error.problem(), in_quotes(dataset)));
   } catch (const InputError& error) {
-    throw InputError("data set " + in_quotes(dataset) + ": " + error.what());
+    throw InputError(fmt::format("data set {}: {}", in_quotes(dataset), error.what()));
   }
 }
 
-std::string key_of(Digest digest, const Cell& cell, const Grid& grid,
+std::string key_of(Digest digest, const Cell& cell, const Entrant& entrant,
                    const StudySettings& settings) {
   digest.text(cell.dataset).text(cell.method).real(cell.noise).whole(cell.repeat);
-  for (const auto& [option, values] : grid) {
+  for (std::uint64_t step = 1; step <= entrant.revision(); ++step) digest.whole(step);
+  for (const auto& [option, values] : entrant.grid) {
     digest.text(option);
     for (const OptionValue& value : values) digest.text(to_string(value));
   }
@@ -92,7 +94,7 @@ struct Study::Plan {
     for (const double noise : settings.noise) {
       for (const Entrant& entrant : entrants) {
         Cell& cell = cells.emplace_back(Cell{subject.name, entrant.name, noise, repeat, {}});
-        cell.key = key_of(subject.digest, cell, entrant.grid, settings);
+        cell.key = key_of(subject.digest, cell, entrant, settings);
       }
     }
   }

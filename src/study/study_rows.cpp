@@ -1,5 +1,6 @@
 #include "study/study_rows.hpp"
 
+#include <fmt/format.h>
 #include <sturdyboost/error.hpp>
 
 #include <algorithm>
@@ -84,14 +85,15 @@ Dataset usable_rows(const StudyData& given, const StudySettings& settings,
     throw InputError(settings.complete_rows ? "no row is complete"
                                             : "no row has a label and a weight");
   if (kept.size() < data.rows()) {
-    notes.push_back(given.name + ": " + std::to_string(kept.size()) + " of " +
-                    std::to_string(data.rows()) + " rows are used; the others lack " +
-                    (settings.complete_rows ? "a value, " : "") + "a label or a weight.");
+    notes.push_back(fmt::format(
+        "{}: {} of {} rows are used; the others lack {}a label or a weight.", given.name,
+        kept.size(), data.rows(), settings.complete_rows ? "a value, " : ""));
   }
   Dataset usable = data.take(kept);
   // This makes every check that training would.
   const TrainingSet checked(usable, nullptr, options, Context());
-  for (const std::string& note : checked.notes()) notes.push_back(given.name + ": " + note);
+  for (const std::string& note : checked.notes())
+    notes.push_back(fmt::format("{}: {}", given.name, note));
   if (stratified_holdout(usable, settings.test_share, 0).test.empty()) {
     throw InputError("there are too few rows to hold any out");
   }

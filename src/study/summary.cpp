@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <sturdyboost/error.hpp>
 #include <sturdyboost/study.hpp>
 
@@ -76,9 +77,9 @@ StudySummary summarize(const Study& study, std::span<const CellResult> results) 
   for (std::size_t i = 0; i < cells.size(); ++i) {
     const Cell& cell = cells[i];
     if (!by_key.contains(cell.key)) {
-      throw InputError("there is no result for method " + in_quotes(cell.method) + " on " +
-                       in_quotes(cell.dataset) + " at noise " + number_text(cell.noise) +
-                       " in repeat " + std::to_string(cell.repeat));
+      throw InputError(fmt::format(
+          "there is no result for method {} on {} at noise {} in repeat {}", in_quotes(cell.method),
+          in_quotes(cell.dataset), number_text(cell.noise), cell.repeat));
     }
     groups[i % groups.size()].push_back(by_key[cell.key]);
   }

@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <sturdyboost/error.hpp>
 #include <sturdyboost/limits.hpp>
 #include <sturdyboost/synthetic.hpp>
@@ -30,7 +31,7 @@ Dataset tabulate(std::size_t rows, std::size_t features, const Draw& draw) {
   check_size("rows", rows, limits::kRows);
   check_size("features", features, limits::kColumns);
   if (rows * features > kMostValues) {
-    throw OptionError("rows", "times the features must be at most " + std::to_string(kMostValues));
+    throw OptionError("rows", fmt::format("times the features must be at most {}", kMostValues));
   }
   std::vector values(features, std::vector<double>(rows));
   Labels labels{.codes = {}, .classes = {"-1", "1"}, .type = LabelType::kInteger};
@@ -42,7 +43,7 @@ Dataset tabulate(std::size_t rows, std::size_t features, const Draw& draw) {
   std::vector<Column> columns;
   columns.reserve(features);
   for (std::size_t j = 0; j < features; ++j) {
-    columns.push_back(Column::numbers("x" + std::to_string(j + 1), std::move(values[j])));
+    columns.push_back(Column::numbers(fmt::format("x{}", j + 1), std::move(values[j])));
   }
   return {Table(std::move(columns)), std::move(labels)};
 }
@@ -94,9 +95,9 @@ Dataset four_point(const FourPointSettings& settings) {
   const std::size_t copies = settings.rows / 4;
   const double flipped = std::round(settings.noise * static_cast<double>(copies));
   if (settings.rows % 4 != 0 || (settings.noise > 0 && flipped == 0)) {
-    throw OptionError("rows",
-                      "must be a multiple of 4, large enough to flip each point once, got " +
-                          std::to_string(settings.rows));
+    throw OptionError(
+        "rows", fmt::format("must be a multiple of 4, large enough to flip each point once, got {}",
+                            settings.rows));
   }
 
   const std::array<std::array<double, 2>, 4> points{

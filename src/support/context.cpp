@@ -1,5 +1,6 @@
 #include "support/context.hpp"
 
+#include <fmt/format.h>
 #include <sturdyboost/error.hpp>
 
 #include <algorithm>
@@ -10,6 +11,7 @@
 #include <string>
 #include <thread>
 
+#include "support/cores.hpp"
 #include "support/thread_pool.hpp"
 
 namespace sturdyboost {
@@ -19,8 +21,8 @@ class Context::Job {
   explicit Job(Runtime runtime) : runtime_(std::move(runtime)) {
     constexpr int kMostThreads = 1024;
     if (runtime_.threads < 0 || runtime_.threads > kMostThreads) {
-      throw OptionError("threads", "must be from 0 (all cores) to " + std::to_string(kMostThreads) +
-                                       ", got " + std::to_string(runtime_.threads));
+      throw OptionError("threads", fmt::format("must be from 0 (all cores) to {}, got {}",
+                                               kMostThreads, runtime_.threads));
     }
   }
 

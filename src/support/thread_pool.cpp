@@ -1,7 +1,5 @@
 #include "support/thread_pool.hpp"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <chrono>
 #include <utility>
@@ -26,15 +24,6 @@ bool spin_until(const Condition& condition) {
 }
 
 }  // namespace
-
-std::size_t available_cores() {
-#ifdef __linux__
-  if (cpu_set_t allowed; sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
-    return static_cast<std::size_t>(CPU_COUNT(&allowed));
-  }
-#endif
-  return std::max(1U, std::thread::hardware_concurrency());
-}
 
 ThreadPool::ThreadPool(std::size_t threads, std::function<void()> while_waiting)
     : lanes_(threads), while_waiting_(std::move(while_waiting)) {}

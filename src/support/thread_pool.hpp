@@ -12,9 +12,6 @@
 
 namespace sturdyboost {
 
-/// The cores that this process may run on.
-std::size_t available_cores();
-
 /// Runs loops on the calling thread and its helpers, with about a microsecond of overhead.
 ///
 /// A pool lives for one job and starts its threads at the first loop, so none is left to break a

@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+import sys
 
 import numpy as np
 import pandas as pd
@@ -71,15 +72,32 @@ def test_a_file_without_rows_gives_only_the_header(trained, loans):
     assert trained.predict(loans[:0]).shape == (0, 3)
 
 
+# A process's peak starts at its parent's size, so a small parent starts the command and reports.
+MEASURE = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
+
 def peak_megabytes(cli, header, rows, copies):
-    """The process's own figure: that from `wait` starts at the size of its parent."""
-    arguments = ("predict", "model.json", "-", "--id", "income", "-o", "out.csv")
-    with cli.start(*arguments, stdin=subprocess.PIPE) as job:
-        job.stdin.writelines([header, *[rows] * copies])
-        with open(f"/proc/{job.pid}/status") as status:  # noqa: PTH123
-            peak = next(int(line.split()[1]) for line in status if line.startswith("VmHWM"))
-    assert job.returncode == 0
-    return peak / 1024
+    """On one thread, since how far threads run ahead of each other depends on the load."""
+    command = [
+        "sturdyboost",
+        "predict",
+        "model.json",
+        "-",
+        "--id",
+        "income",
+        "-o",
+        "out.csv",
+        "--threads",
+        "1",
+    ]
+    kilobytes = subprocess.check_output(
+        [sys.executable, "-c", MEASURE, *command], input=header + rows * copies, cwd=cli.folder
+    )
+    return int(kilobytes) / 1024
 
 
 def test_memory_does_not_grow_with_the_file(trained, loans):

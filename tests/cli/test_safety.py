@@ -86,14 +86,51 @@ def test_ctrl_c_stops_a_fit_within_a_second(arguments, cli, earlier):
     assert contents(cli.folder) == before
 
 
-def test_ctrl_c_ends_a_wait_for_input(cli, loans, earlier):
-    with cli.start("predict", "model.json", "-", "-o", "sheet.csv", stdin=subprocess.PIPE) as job:
-        job.stdin.write(more_loans(loans, 200))
-        job.stdin.flush()
-        time.sleep(0.2)
-        job.send_signal(signal.SIGINT)
-        assert job.wait(timeout=1) == -signal.SIGINT
+def start_predicting(cli, loans, on_hangup):
+    """The job has begun its output, and waits for more rows."""
+    arguments = ("predict", "model.json", "-", "-o", "sheet.csv")
+    job = cli.start(
+        *arguments,
+        stdin=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGHUP, on_hangup),
+    )
+    job.stdin.write(more_loans(loans, 200))
+    job.stdin.flush()
+    time.sleep(0.2)
+    return job
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_ends_a_wait_for_input(ending, cli, loans, earlier):
+    with start_predicting(cli, loans, on_hangup=signal.SIG_DFL) as job:
+        job.send_signal(ending)
+        assert job.wait(timeout=1) == -ending
     assert contents(cli.folder) == earlier
+
+
+def test_a_hangup_is_ignored_under_nohup(cli, loans, earlier):
+    with start_predicting(cli, loans, on_hangup=signal.SIG_IGN) as job:
+        job.send_signal(signal.SIGHUP)
+    assert job.returncode == 0
+
+
+def test_output_to_dev_stdout_is_appended_to_a_log(cli, loans, earlier):
+    arguments = ("predict", "model.json", "data.csv", "-o", "/dev/stdout")
+    with (cli.folder / "sheet.csv").open("a") as log, cli.start(*arguments, stdout=log) as job:
+        assert job.wait() == 0
+    assert contents(cli.folder)["sheet.csv"].decode() == "earlier output" + cli(*arguments).stdout
+
+
+def test_a_model_is_json_or_compact_as_its_name_says(cli, earlier):
+    for name in ["m.json", "m.sturdy"]:
+        cli("train", "data.csv", "-o", name, "--method", "logitboost", "--rounds", 5)
+    assert (
+        cli("predict", "m.json", "data.csv").stdout == cli("predict", "m.sturdy", "data.csv").stdout
+    )
+    cli("audit", "data.csv", "--rounds", 5, "--save-model", "audited.sturdy")
+    files = contents(cli.folder)
+    assert files["m.json"].startswith(b"{")
+    assert files["m.sturdy"][:4] == files["audited.sturdy"][:4] == b"\x89SBM"
 
 
 def test_a_process_killed_while_it_writes_leaves_the_earlier_file(cli, desk, loans, earlier):

@@ -41,6 +41,7 @@ class EveryMethod : public testing::TestWithParam<std::size_t> {
     const Model reloaded = Model::from_json(model.to_json());
     EXPECT_EQ(reloaded.probabilities(table), probabilities);
     EXPECT_EQ(reloaded.to_json(), model.to_json());
+    EXPECT_EQ(Model::from_bytes(model.to_bytes()).to_json(), model.to_json());
   }
 };
 
@@ -53,6 +54,15 @@ TEST_P(EveryMethod, LearnsTwoAndMoreClassesWithUsefulProbabilities) {
     EXPECT_LT(figures.log_loss, 0.2);
     expect_usable(model, test.features);
   }
+}
+
+TEST_P(EveryMethod, GivesNoChanceToAClassOfWeightZero) {
+  Dataset data = samples::mixed(150, 3);
+  for (const std::int32_t label : data.labels.codes) data.weights.push_back(label == 1 ? 0 : 1);
+  const Model model = fit(data);
+  const Matrix probabilities = model.probabilities(data.features);
+  for (std::size_t row = 0; row < data.rows(); ++row) ASSERT_LT(probabilities.row(row)[1], 1e-9);
+  expect_usable(model, data.features);
 }
 
 TEST_P(EveryMethod, GivesOneModelForAnyThreadsAndInstructionSet) {

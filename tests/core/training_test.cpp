@@ -186,5 +186,38 @@ TEST(Evaluation, WeighsRowsAndCountsTiesHalf) {
   EXPECT_EQ(figures.confusion(0, 1), 3);
 }
 
+TEST(Training, IsCalledPerfectOnlyIfNoRowIsWrong) {
+  const Dataset data = samples::with_flips(samples::mixed(300), 0.1);
+  const std::vector<std::pair<std::string, Options>> overshooting{
+      {"adaboost", {}},
+      {"madaboost", {{"step", "adaboost"}}},
+      {"logitboost", {{"form", "coordinate"}}}};
+  for (auto [method, options] : overshooting) {
+    options.insert({{"learning_rate", 10.0}, {"leaves", 2}});
+    const Model model = fit(data, method, options);
+    EXPECT_NE(model.summary().status, Status::kPerfect) << method;
+  }
+  const Model samme =
+      fit(samples::with_flips(samples::mixed(300, 3), 0.1), "adaboost", {{"learning_rate", 3.0}});
+  EXPECT_EQ(samme.summary().status, Status::kStalled);
+  EXPECT_THAT(samme.summary().notes,
+              Contains(AllOf(HasSubstr("still wrong"), HasSubstr("learning rate"))));
+}
+
+TEST(Training, SaysWhenOneOptionLeavesAnotherIdle) {
+  const auto notes = [](const std::string& method, Options options) {
+    options.insert({"rounds", 2});
+    return fit(samples::with_flips(samples::mixed(200), 0.2), method, options).summary().notes;
+  };
+  const auto idle = [](const std::string& option) {
+    return Contains(HasSubstr(option + " has no effect"));
+  };
+  EXPECT_THAT(notes("logitboost", {{"criterion", "error"}}), idle("criterion"));
+  EXPECT_THAT(notes("logitboost", {{"form", "coordinate"}, {"l2", 3.0}}), idle("l2"));
+  EXPECT_THAT(notes("wm-peeling", {{"booster", "logitboost"}, {"z_max", 2.0}}), idle("z_max"));
+  EXPECT_THAT(notes("logitboost", {{"criterion", "gini"}}), testing::Not(idle("")));
+  EXPECT_THAT(notes("wm-peeling", {{"criterion", "error"}}), testing::Not(idle("")));
+}
+
 }  // namespace
 }  // namespace sturdyboost

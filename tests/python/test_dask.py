@@ -1,7 +1,9 @@
 """Training on a real cluster gives the model that one process does."""
 
+import asyncio
 import os
 import signal
+import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
@@ -12,6 +14,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import scipy.sparse
+from distributed.comm import connect, listen
 from samples import booster, cluster_client, estimator, every_method, numbers, people, same
 from sklearn.base import clone
 
@@ -33,6 +36,22 @@ def spread(client, X, cuts):
         return dd.from_delayed(futures, meta=X[:0], verify_meta=False)
     blocks = zip(futures, parts, strict=True)
     return da.concatenate([da.from_delayed(f, part.shape, meta=X[:0]) for f, part in blocks])
+
+
+def test_a_link_waits_for_a_busy_worker_however_long():
+    async def limits_before_and_after():
+        accepted = asyncio.Queue()
+        async with listen("tcp://127.0.0.1:0", accepted.put) as listener:
+            comm = await connect(listener.contact_address)
+            limit = (socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT)
+            before = comm.stream.socket.getsockopt(*limit)
+            with _dask_links._take_socket(comm) as link:
+                (await accepted.get()).abort()
+                return before, link.getsockopt(*limit)
+
+    before, after = asyncio.run(limits_before_and_after())
+    assert before > 0
+    assert after == 0
 
 
 def assert_same_model(client, model, X, y, cuts, **vectors):
