@@ -53,6 +53,8 @@ class Audit:
     reasons : dict of int to list of Reason
         For the most suspect flagged rows, the values that speak against the label, strongest
         first. Empty for an audit of your own probabilities.
+    index : pandas.Index or None
+        The index of the data, if it came from pandas.
     """
 
     verdict: str
@@ -66,6 +68,7 @@ class Audit:
     p_wrong: Floats
     flagged: Array
     reasons: dict[int, list[Reason]] = field(default_factory=dict)
+    index: Any = None
 
     @cached_property
     def ranking(self) -> Array:
@@ -79,7 +82,11 @@ class Audit:
         return f"<Audit of {len(self.p_wrong)} rows. {self.verdict}>"
 
     def to_frame(self) -> Any:
-        """The review sheet as a pandas frame, most suspect first, indexed by row position."""
+        """The review sheet as a pandas frame, most suspect first.
+
+        It has the data's own index, with each row's position in the column `row`. Where there is no
+        such index, the positions are the index.
+        """
         import pandas
 
         columns = {
@@ -91,6 +98,8 @@ class Audit:
         sheet = pandas.DataFrame(columns).rename_axis("row")
         sheet["reasons"] = ""
         sheet.loc[list(self.reasons), "reasons"] = [_listed(each) for each in self.reasons.values()]
+        if self.index is not None and not self.index.equals(sheet.index):
+            sheet = sheet.reset_index().set_axis(self.index)
         return sheet.iloc[self.ranking]
 
 

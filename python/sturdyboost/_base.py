@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
@@ -10,6 +11,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import NotFittedError
 
 from . import _core
+from ._alignment import shared_index, warn_if_names_are_unused
 from ._audit import Audit, reasons_of, to_audit
 from ._labels import classes_of, to_labels
 from ._outcome import Outcome, train
@@ -126,10 +128,12 @@ class BoostClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         table = to_table(X)
         known = {"verified": verified, "groups": groups, "times": times}
         rows = to_rows(table, y, sample_weight, sources=sources, ids=ids, **known)
+        shared_index(X=X, y=y, sample_weight=sample_weight, sources=sources, ids=ids, **known)
         settings = self._settings()
         if X_val is not None or y_val is not None or sample_weight_val is not None:
             if X_val is None or y_val is None:
                 raise ValueError("early stopping needs both X_val and y_val")
+            shared_index(X_val=X_val, y_val=y_val, sample_weight_val=sample_weight_val)
             settings.validation = to_rows(to_table(X_val, table), y_val, sample_weight_val).dataset
         return self._finish(self._train(rows, settings))
 
@@ -150,11 +154,27 @@ class BoostClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """Raw scores of shape (n_rows, n_classes) or, for two classes, (n_rows,)."""
         return _squeezed(self._fitted.scores(self._table(X), threads_from(self.n_jobs)))
 
+    def predict_frame(self, X: TableLike) -> Any:
+        """A pandas frame with X's index, of `prediction` and each probability as `p_<class>`."""
+        import pandas
+
+        model = self._fitted
+        names = [f"p_{name}" for name in model.classes]
+        frame = pandas.DataFrame(self.predict_proba(X), shared_index(X=X), names)
+        frame.insert(0, "prediction", self.classes_[frame.to_numpy().argmax(axis=1)])
+        return frame
+
+    def score(self, X: TableLike, y: VectorLike, sample_weight: VectorLike | None = None) -> float:
+        """The share of rows whose label is predicted."""
+        shared_index(X=X, y=y, sample_weight=sample_weight)
+        return float(super().score(X, y, sample_weight))
+
     def margins(self, X: TableLike, y: VectorLike) -> Floats:
         """How far the score of each row's label leads the best other, of shape (n_rows,).
 
         It is negative for a misclassified row. Where trees vote, it lies between -1 and 1.
         """
+        shared_index(X=X, y=y)
         return self._fitted.margins(self._table(X), to_labels(y)[0], threads_from(self.n_jobs))
 
     def staged_predict(self, X: TableLike) -> Iterator[Array]:
@@ -173,6 +193,7 @@ class BoostClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self, X: TableLike, y: VectorLike, sample_weight: VectorLike | None = None
     ) -> Iterator[float]:
         """Yields the accuracy after each round."""
+        shared_index(X=X, y=y, sample_weight=sample_weight)
         codes = to_labels(y)[0].codes_in(self._fitted.classes)
         for stage in self._stages(X):
             yield float(np.average(stage.predict() == codes, weights=sample_weight))
@@ -190,7 +211,10 @@ class BoostClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         rows = to_rows(self._table(X), y, sample_weight, verified=verified)
         with worded_with(self._names):
             found = _core.audit_new_rows(model, rows.dataset, self._settings().knowledge, threads)
-        return to_audit(found, rows, self.classes_, reasons_of(found, model, rows, threads))
+        audit = to_audit(found, rows, self.classes_, reasons_of(found, model, rows, threads))
+        return replace(
+            audit, index=shared_index(X=X, y=y, sample_weight=sample_weight, verified=verified)
+        )
 
     def explain(self, X: TableLike) -> Floats:
         """Each feature's exact Shapley contribution to `decision_function`, then the baseline.
@@ -202,8 +226,17 @@ class BoostClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         width = self.n_features_in_ + 1
         return _squeezed(flat.reshape(len(flat), flat.shape[1] // width, width))
 
+    def shap_explanation(self, X: TableLike) -> Any:
+        """`explain` as a `shap.Explanation`, for the plots of the shap package, which it needs."""
+        from ._shap import to_explanation
+
+        return to_explanation(self.explain(X), self._fitted, X)
+
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes the model file that `sturdyboost.load` and the command line read."""
+        """Writes the model file that `sturdyboost.load` and the command line read.
+
+        It is JSON if the name ends in ".json", and otherwise in the compact form.
+        """
         self._fitted.save(path)
 
     def to_onnx(self, dtype: DTypeLike = np.float32) -> "onnx.ModelProto":
@@ -305,6 +338,7 @@ class BoostClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 f"X has {table.width} features, but {type(self).__name__} is expecting "
                 f"{self.n_features_in_} features as input"
             )
+        warn_if_names_are_unused(table, model, type(self).__name__)
         return table
 
     def _stages(self, X: TableLike) -> Iterator[_core.Stages]:

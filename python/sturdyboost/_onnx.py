@@ -1,6 +1,8 @@
 """Writes a model as an ONNX graph: columns to one matrix, trees to scores, scores to classes."""
 
 import json
+from collections import defaultdict
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -9,6 +11,7 @@ from onnx import TensorProto, helper, numpy_helper
 
 from . import _core
 from ._onnx_trees import MISSING_CATEGORY, tree_attributes
+from ._runtime import warn_of
 from ._types import Array
 
 ML = "ai.onnx.ml"
@@ -53,6 +56,8 @@ def to_onnx(model: _core.Model, classes: Array, dtype: Any) -> onnx.ModelProto:
     features = {j: each for j, each in enumerate(file["features"]) if not each.get("ignored")}
     graph = _Graph()
     if all(feature["kind"] == "number" for feature in file["features"]):
+        if np.dtype(dtype) == np.float32:
+            warn_of(_too_fine_for_float32(file))
         given = graph.input("X", helper.np_dtype_to_tensor_dtype(np.dtype(dtype)), len(features))
         matrix = graph.node("Cast", given, to=TensorProto.DOUBLE)
     else:
@@ -76,6 +81,24 @@ def to_onnx(model: _core.Model, classes: Array, dtype: Any) -> onnx.ModelProto:
         producer_name="sturdyboost",
         producer_version=_core.VERSION,
     )
+
+
+def _too_fine_for_float32(file: dict[str, Any]) -> Iterator[str]:
+    """Rounding moves a value across a threshold if it lies within one step of float32 from it."""
+    thresholds = defaultdict(set)
+    for tree in file["trees"]:
+        for _, feature, threshold, _ in tree["splits"]:
+            if threshold < np.finfo(np.float64).max:  # That one only parts off missing values.
+                thresholds[feature].add(threshold)
+    for feature, own in sorted(thresholds.items()):
+        steps = np.finfo(np.float32).eps * np.abs(list(own))
+        # The thresholds show how the values spread. With only one, whole numbers are the guide.
+        tolerance = (max(own) - min(own)) / 1000 if len(own) > 1 else 1
+        if steps.sum() > tolerance:
+            yield (
+                f"float32 is too coarse for the feature {file['features'][feature]['name']!r}, so "
+                "the ONNX model may predict otherwise. Use to_onnx(dtype=np.float64)."
+            )
 
 
 def _column(graph: _Graph, feature: dict[str, Any]) -> str:

@@ -10,6 +10,7 @@ from typing import Any
 import narwhals.stable.v2 as nw
 
 from . import _core
+from ._alignment import shared_index
 from ._labels import to_noise_pattern
 from ._parameters import SCIKIT_LEARN_NAMES, option_value, worded_with
 from ._rows import to_rows
@@ -119,6 +120,8 @@ def study(
         "seed": seed_from(random_state),
     }
     changes = {name: value for name, value in given.items() if value is not None}
+    for X, y, *_ in datasets.values():
+        shared_index(X=X, y=y)
     threads = threads_from(n_jobs)
     with worded_with({}), progress_line(verbose) as on_progress:
         plan = _Plan(datasets, protocol, changes, threads)

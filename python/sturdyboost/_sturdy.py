@@ -1,10 +1,10 @@
 """The default method, and the audit of labels that it makes."""
 
+from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from . import _core
+from ._alignment import in_class_order, shared_index
 from ._audit import Audit, to_audit, to_knowledge
 from ._base import BoostClassifier
 from ._outcome import Outcome
@@ -131,7 +131,8 @@ def audit(
         As for `SturdyBoostClassifier.fit`.
     probabilities : array-like of shape (n_rows, n_classes), optional
         Your own model's out-of-fold probabilities, with classes in sorted order, as
-        `cross_val_predict` gives them. Nothing is trained then, and `X` may be None.
+        `cross_val_predict` gives them, or a frame whose columns name the classes. Nothing is
+        trained then, and `X` may be None.
     **parameters
         Any of `SturdyBoostClassifier`'s, such as `noise_rate`, `trusted_classes` or `n_jobs`.
 
@@ -155,12 +156,14 @@ def audit(
         groups=groups,
         times=times,
     )
+    known = {"sample_weight": sample_weight, "verified": verified, "groups": groups, "times": times}
+    index = shared_index(X=X, y=y, probabilities=probabilities, **known)
     settings = estimator._settings()
     if probabilities is None:
-        return audit_of(estimator._train(rows, settings, with_reasons=True))
-    matrix = np.ascontiguousarray(probabilities, np.float64)
+        return replace(audit_of(estimator._train(rows, settings, with_reasons=True)), index=index)
+    matrix = in_class_order(probabilities, rows.classes)
     if matrix.ndim != 2:
         raise ValueError(f"probabilities must have a column a class, got shape {matrix.shape}")
     with worded_with(estimator._names):
         found = _core.audit_probabilities(rows.dataset, matrix, settings.knowledge, threads)
-    return to_audit(found, rows, rows.classes)
+    return replace(to_audit(found, rows, rows.classes), index=index)

@@ -11,7 +11,15 @@ from sturdyboost import _core
 from sturdyboost._base import ESTIMATORS
 
 METHODS = [method.name for method in _core.methods()]
-every_method = pytest.mark.parametrize("method", METHODS)
+# On a toy table some method always ends early or late, and says so. Any other warning is an error.
+may_end_any_way = pytest.mark.filterwarnings(
+    "ignore:.*(Training (stopped|stalled|ran out)|a single tree|every row the same answer)"
+)
+may_have_tiny_classes = pytest.mark.filterwarnings("ignore:The audit could not judge")
+may_meet_new_categories = pytest.mark.filterwarnings("ignore:.*which training did not")
+every_method = pytest.mark.parametrize(
+    "method", [pytest.param(method, marks=may_end_any_way) for method in METHODS]
+)
 
 
 def estimator(method, **parameters):

@@ -72,6 +72,7 @@ def test_each_method_gives_the_one_process_model(client, method):
 
 
 @pytest.mark.parametrize("cuts", [[], [1], [0, 0, 150, 150], range(20, 300, 20)], ids=str)
+@pytest.mark.filterwarnings("ignore:Column 'code' is mostly numbers")
 def test_partitions_may_lack_rows_classes_and_categories(client, cuts):
     X, y = people()
     order = np.lexsort((X.city.fillna(""), y))

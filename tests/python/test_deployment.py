@@ -6,9 +6,18 @@ import onnxruntime
 import pandas as pd
 import pytest
 import scipy.sparse
-from samples import METHODS, booster, estimator, numbers, people, same
+from samples import (
+    METHODS,
+    booster,
+    estimator,
+    may_end_any_way,
+    may_meet_new_categories,
+    numbers,
+    people,
+    same,
+)
 
-from sturdyboost import SturdyBoostClassifier
+from sturdyboost import SturdyBoostClassifier, SturdyBoostWarning
 
 
 def run_onnx(model, X, **options):
@@ -54,6 +63,7 @@ def test_other_models_are_refused(method):
 
 @pytest.mark.parametrize("method", [method for method in METHODS if method not in GATED])
 @pytest.mark.parametrize("classes", [2, 3])
+@may_meet_new_categories
 def test_a_sum_of_trees_is_explained_and_exported(method, classes):
     (X, y), (X_new, _) = people(), people(seed=1)
     y = np.where((X.income > 40_000) & (classes == 3), "rich", y)
@@ -65,6 +75,18 @@ def test_a_sum_of_trees_is_explained_and_exported(method, classes):
         contributions.sum(axis=-1), model.decision_function(X_new), atol=1e-9
     )
     assert_onnx_agrees(model, X_new)
+
+
+@pytest.mark.parametrize(
+    ("start", "step", "period"), [(1.7e9, 1, 200), (1.7e9, 1, 600), (48.85, 1e-6, 200)]
+)
+def test_an_export_warns_where_float32_would_merge_values(start, step, period):
+    counts = np.arange(600)
+    X = (start + step * counts)[:, None]
+    model = booster(max_leaf_nodes=8).fit(X, counts % period < 100)
+    with pytest.warns(SturdyBoostWarning, match="float32 is too coarse"):
+        model.to_onnx()
+    assert_onnx_agrees(model, X, dtype=np.float64)
 
 
 def test_a_feature_that_no_tree_tests_contributes_nothing():
@@ -90,6 +112,7 @@ def test_float64_keeps_values_apart_that_float32_merges():
     assert_onnx_agrees(booster().fit(X, np.arange(120) % 4), X, dtype=np.float64)
 
 
+@pytest.mark.filterwarnings("ignore:.*treated as an identifier")
 def test_many_categories_an_identifier_and_awkward_names():
     random = np.random.default_rng(0)
     codes = random.integers(0, 400, (6000, 2))
@@ -99,11 +122,13 @@ def test_many_categories_an_identifier_and_awkward_names():
     assert_onnx_agrees(model, X)
 
 
+@may_end_any_way
 def test_a_model_without_trees_is_exported():
     X = np.ones((40, 1))
     same(run_onnx(estimator("adaboost").fit(X, [7, 3] * 20), X)[0], np.full(40, 3))
 
 
+@may_meet_new_categories
 def test_public_data_agrees(shared_data):
     for path in sorted((shared_data / "tuning").glob("*.csv*"))[:3]:
         X = pd.read_csv(path).sample(frac=1, random_state=0)[:600]

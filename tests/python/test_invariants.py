@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from samples import METHODS, estimator, same
+from samples import METHODS, estimator, may_end_any_way, may_meet_new_categories, same
 
+pytestmark = may_end_any_way
 quick = settings(max_examples=40, derandomize=True, database=None, deadline=None)
 any_method = st.sampled_from(METHODS)
 # These neither sample nor cross-validate. AdaBoost's calibration does not touch its scores.
@@ -60,6 +61,7 @@ def test_threads_do_not_change_the_model(method, problem, threads):
 
 @quick
 @given(any_method, problems())
+@may_meet_new_categories
 def test_a_row_of_weight_zero_is_no_row(method, problem):
     X, y = problem.X, problem.y
     kept = np.arange(len(y)) % 5 != problem.random.integers(5)

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from samples import booster, estimator, numbers, people
+from samples import booster, estimator, may_meet_new_categories, numbers, people
 
 import sturdyboost
 
@@ -28,6 +28,7 @@ def current_version():
     sorted([*KEPT.glob("*/*.json"), *KEPT.glob("*/*.sturdy")]),
     ids=lambda path: str(path.relative_to(KEPT)),
 )
+@may_meet_new_categories
 def test_a_kept_model_predicts_the_same(path):
     model = sturdyboost.load(path)
     expected = pd.read_csv(path.with_suffix(".csv"))

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from samples import may_meet_new_categories
 
 import sturdyboost
 from sturdyboost.datasets import make_twonorm
@@ -21,6 +22,7 @@ def every(pattern):
 
 
 @every("estimators/*.pickle")
+@may_meet_new_categories
 def test_a_pickled_estimator_predicts_the_same_and_can_be_kept_again(path):
     model = pickle.loads(path.read_bytes())
     rows, expected = pd.read_csv(path.parent / "rows.csv"), pd.read_csv(path.with_suffix(".csv"))

@@ -69,6 +69,7 @@ FRAMES = {
 
 
 @pytest.mark.parametrize("convert", ARRAYS.values(), ids=ARRAYS)
+@pytest.mark.filterwarnings("ignore:X has feature names")
 def test_any_array(convert):
     X, y = numbers()
     X = (2 * X).round()
@@ -78,6 +79,7 @@ def test_any_array(convert):
 
 
 @pytest.mark.parametrize("convert", FRAMES.values(), ids=FRAMES)
+@pytest.mark.filterwarnings("ignore:X (has|does not have valid) feature names")
 def test_any_frame(convert):
     X, y = people()
     plain = booster().fit(X, y)

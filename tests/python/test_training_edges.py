@@ -7,7 +7,16 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
-from samples import booster, estimator, every_method, numbers, people, same
+from samples import (
+    booster,
+    estimator,
+    every_method,
+    may_end_any_way,
+    may_have_tiny_classes,
+    numbers,
+    people,
+    same,
+)
 
 import sturdyboost
 
@@ -35,8 +44,19 @@ def test_degenerate_data_gives_a_usable_model(method, case, tmp_path):
 
 
 @pytest.mark.parametrize(("x", "status"), [([0, 1] * 20, "perfect"), ([1] * 40, "no_edge")])
+@may_end_any_way
 def test_a_model_says_why_training_stopped(x, status):
     assert estimator("adaboost").fit(np.c_[x], [0, 1] * 20).status_ == status
+
+
+@pytest.mark.parametrize("method", ["gentleboost", "adaboost-reg"])
+@may_end_any_way
+def test_short_steps_go_on_until_the_model_is_perfect(method):
+    for seed in range(20):
+        X, y = numbers(30, seed=seed)
+        model = estimator(method, n_estimators=200, max_leaf_nodes=4).fit(X, y)
+        assert model.status_ != "stalled"
+        assert model.status_ != "perfect" or model.score(X, y) == 1
 
 
 @every_method
@@ -52,6 +72,7 @@ def test_long_or_bold_training_stays_finite(method, extreme, classes, tmp_path):
 
 @every_method
 @pytest.mark.parametrize(("rows", "weight"), [(10, 0), (1, 1), (3, 1)])
+@may_have_tiny_classes
 def test_a_class_with_almost_no_rows_keeps_its_column(method, rows, weight):
     X, y = numbers()
     y[:rows] = -5
@@ -93,7 +114,9 @@ def test_missing_labels_are_counted_and_can_be_dropped(missing):
     with pytest.raises(ValueError, match=r"'drop_unlabelled' .* 2 rows \(rows 3, 8\)"):
         booster().fit(X, holed)
     without = booster().fit(X.drop([2, 7]), np.delete(y, [2, 7]))
-    same(booster(drop_unlabelled=True).fit(X, holed).predict_proba(X), without.predict_proba(X))
+    with pytest.warns(sturdyboost.SturdyBoostWarning, match="2 rows have no label"):
+        dropping = booster(drop_unlabelled=True).fit(X, holed)
+    same(dropping.predict_proba(X), without.predict_proba(X))
 
 
 @pytest.mark.parametrize(
