@@ -96,6 +96,7 @@ SAVED_AS = {
     "zip": lambda loans: zipped({"lån.csv": text(loans), "__MACOSX/._a": "", "README": "Hello"}),
     "gzip in a zip": lambda loans: zipped({"a.csv.gz": gzip.compress(text(loans).encode())}),
     "units": lambda loans: under_header(loans, "EUR,years,,(ratio),"),
+    "dashes for units": lambda loans: under_header(loans, "-,-,,-,"),
     "dashes for numbers": lambda loans: text(loans.astype({"age": object}).fillna({"age": "-"})),
     "aligned": lambda loans: aligned(loans, index=False),
     "aligned with an index": aligned,
@@ -141,6 +142,7 @@ def test_a_member_of_an_archive_and_a_sheet_can_be_named(desk, loans, clean_mode
 
     def write(file):
         with pd.ExcelWriter(file) as book:
+            pd.DataFrame({"Exported": ["today"]}).to_excel(book, sheet_name="Cover", index=False)
             loans[:50].to_excel(book, sheet_name="Some", index=False)
             loans.to_excel(book, sheet_name="All", index=False)
 

@@ -175,10 +175,12 @@ class LayoutFinder {
     return count_distinct(cells) == cells.size();
   }
 
-  /// Words over the columns of numbers, and nothing that is like the rows below.
+  /// Words over the columns of numbers and nothing that is like the rows below, or only dashes.
   [[nodiscard]] bool holds_units(std::size_t row) const {
     if (row + 2 >= sample_.size() || sample_[row].cells.size() > width_) return false;
     const auto& cells = sample_[row].cells;
+    const std::size_t dashes = std::ranges::count(cells, "-");
+    if (width_ > 1 && dashes > 0 && dashes == filled_cells(sample_[row])) return true;
     std::size_t units = 0;
     std::size_t others = 0;
     for (std::size_t column = 0; column < cells.size(); ++column) {

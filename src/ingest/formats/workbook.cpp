@@ -112,29 +112,42 @@ class WorkbookSource final : public TableSource {
   }
 
  private:
-  /// Takes the one that is named, or else the first that shows any cells. Returns a note, if due.
+  /// Takes the one that is named, or else the first that holds a table. Returns a note, if due.
   std::string choose_sheet(const std::string& given) {
+    const auto& sheets = book_.sheets();
     std::vector<std::string> names;
-    for (const auto& sheet : book_.sheets()) names.push_back(sheet.name);
-    const bool is_name =
-        std::ranges::any_of(names, [&](auto& name) { return folded(name) == folded(given); });
-    for (std::size_t i = 0; i < names.size(); ++i) {
-      const bool is_given =
-          is_name ? folded(names[i]) == folded(given) : parse_index(given) == i + 1;
-      if (given.empty() ? book_.sheets()[i].is_hidden : !is_given) continue;
-      read_sheet(book_.sheets()[i].part);
-      if (!given.empty() || (!rows_.empty() && names.size() == 1)) return "";
-      if (rows_.empty()) continue;
-      return fmt::format("of the sheets {}, {} is read; --sheet names another", quoted_list(names),
-                         in_quotes(names[i]));
+    names.reserve(sheets.size());
+    for (const auto& sheet : sheets) names.push_back(sheet.name);
+    if (!given.empty()) {
+      read_sheet(sheets[sheet_given(names, given)].part);
+      return "";
     }
-    if (given.empty()) throw InputError("the workbook is empty");
+    // A cover page has one column of words, and so may be passed over.
+    for (const std::size_t fewest_columns : {2, 1}) {
+      for (const auto& sheet : sheets) {
+        if (sheet.is_hidden) continue;
+        read_sheet(sheet.part);
+        if (rows_.size() < fewest_columns || rows_[0].cells.size() < fewest_columns) continue;
+        if (names.size() == 1) return "";
+        return fmt::format("of the sheets {}, {} is read; --sheet names another",
+                           quoted_list(names), in_quotes(sheet.name));
+      }
+    }
+    throw InputError("the workbook is empty");
+  }
+
+  static std::size_t sheet_given(const std::vector<std::string>& names, const std::string& given) {
+    const auto named = std::ranges::find(names, folded(given), folded);
+    if (named != names.end()) return named - names.begin();
+    const std::size_t number = parse_index(given).value_or(0);
+    if (number >= 1 && number <= names.size()) return number - 1;
     throw InputError(fmt::format("there is no sheet {}; the sheets are {}", in_quotes(given),
                                  quoted_list(names, 20)));
   }
 
   void read_sheet(const std::string& part) {
     part_ = part;
+    rows_.clear();
     std::size_t width = 0;
     for_each_cell(XmlDocument(book_.read(part)),
                   [&](std::size_t row, std::size_t column, XmlElement cell) {
