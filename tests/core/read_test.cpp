@@ -40,5 +40,13 @@ TEST(Reading, DatesHaveTheirSecondsSince1970) {
   }
 }
 
+TEST(Reading, TimesAndDurationsHaveTheirSeconds) {
+  EXPECT_EQ(parse_clock("1:05 pm"), 47'100);
+  EXPECT_EQ(parse_clock("-00:30:00"), -1'800);
+  EXPECT_EQ(parse_clock("2 days, 0:00:01.5"), 172'801.5);
+  EXPECT_EQ(parse_clock("-1 days +23:59:59"), -1);
+  EXPECT_EQ(parse_clock("2:1"), std::nullopt);
+}
+
 }  // namespace
 }  // namespace sturdyboost

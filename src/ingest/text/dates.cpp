@@ -64,15 +64,17 @@ class DateScanner {
   }
 
   std::optional<double> clock() {
-    int days = 0;
+    const int sign = take("-") ? -1 : 1;
     const DateScanner start = *this;
-    if (!take_number(days, 1, 5) || !(take(" days ") || take(" day, ") || take(" days, "))) {
-      *this = start;
-      days = 0;
-    }
-    const bool has_minutes = take_number(hour_, 1, 5) && rest_.size() >= 3 && rest_[0] == ':';
-    if (has_minutes) take_rest_of_time();
-    return has_minutes && rest_.empty() ? std::optional(seconds_after(days)) : std::nullopt;
+    int days = 0;
+    const bool has_days = take_number(days, 1, 5) && (take(" days") || take(" day"));
+    if (!has_days) *this = start;
+    if (has_days && !take(", ") && !take(" +")) take(" ");
+    if (!take_number(hour_, 1, 5) || rest_.size() < 3 || rest_[0] != ':') return std::nullopt;
+    take_rest_of_time();
+    if (!rest_.empty()) return std::nullopt;
+    // Python counts the days back, and then the time forward.
+    return has_days ? seconds_after(std::int64_t{sign} * days) : sign * seconds_after(0);
   }
 
  private:
