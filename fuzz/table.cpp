@@ -29,12 +29,15 @@ class Silence final : public Listener {
   void note(std::string_view /*line*/) override {}
 };
 
+ReadOptions fuzzed_format() {
+  const char* const format = std::getenv("FUZZ_FORMAT");
+  return {.format = format == nullptr ? "" : format};
+}
+
 std::optional<RowsRead> read(const std::string& path, const ReadRequest& wanted) {
-  ReadOptions options;
-  if (const char* const format = std::getenv("FUZZ_FORMAT")) options.format = format;
   Silence silence;
   try {
-    return RowReader(path, wanted, options, silence).all();
+    return RowReader(path, wanted, fuzzed_format(), silence).all();
   } catch (const InputError&) {
     return std::nullopt;
   }
@@ -49,9 +52,24 @@ bool have_same_cell(const Column& one, const Column& other, std::size_t row) {
   return one.categories()[value] == other.categories()[other_value];
 }
 
+/// Every label can be found again, and replaced.
+void check_copy(const std::string& path) {
+  Silence silence;
+  RowReader reader(path, {.keeps_records = true, .keeps_original = true}, fuzzed_format(), silence);
+  const RowsRead rows = reader.all();
+  CellChanges changes{reader.label_column().value()};
+  for (std::size_t row = 0; row < rows.count; ++row) {
+    if (rows.data.labels.codes[row] == kMissingCode) continue;
+    changes.rows.push_back(row);
+    changes.values.push_back(rows.data.labels.classes[0]);
+  }
+  require(!reader.changed_copy(changes, rows.records, reader.header().format).empty());
+}
+
 void check(const std::string& path) {
   const auto training = read(path, {.keeps_records = true});
   if (!training) return;
+  check_copy(path);
   std::vector<Column> columns = training->data.features.columns();
   std::erase_if(columns, [](const Column& column) { return column.is_identifier(); });
   require(training->data.rows() == training->count);

@@ -150,7 +150,9 @@ class ParquetFolder final : public ArrowFile {
     files.base_dir = std::filesystem::canonical(path).string();
     files.recursive = true;
     arrow::dataset::FileSystemFactoryOptions options;
-    options.partitioning = arrow::dataset::HivePartitioning::MakeFactory();
+    arrow::dataset::HivePartitioningFactoryOptions folders;
+    folders.null_fallback = arrow::dataset::kDefaultHiveNullFallback;
+    options.partitioning = arrow::dataset::HivePartitioning::MakeFactory(folders);
     const auto factory = checked(arrow::dataset::FileSystemDatasetFactory::Make(
         std::make_shared<arrow::fs::LocalFileSystem>(), files, format, options));
     folder_ = checked(factory->Finish());

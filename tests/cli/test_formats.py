@@ -141,7 +141,7 @@ def test_a_model_of_an_array_does_not_guess_where_libsvm_counts_from(cli, desk, 
 
 
 def test_a_partitioned_folder_is_one_table(cli, desk, loans):
-    table = loans.dropna().sort_values("city", kind="stable")[["debt", "label", "city"]]
+    table = loans.sort_values("city", kind="stable")[["debt", "label", "city"]]
     table.to_parquet(cli.folder / "parts", partition_cols=["city"], index=False)
     expected = desk.train(table)
     cli("train", "parts", *desk.training(table)[2:])
