@@ -12,6 +12,7 @@
 #include <iterator>
 
 #include "bindings.hpp"
+#include "methods/idle_columns.hpp"
 
 namespace sturdyboost::python {
 namespace {
@@ -23,7 +24,9 @@ void make_study(Study* self, const Texts& names, const std::vector<Dataset>& dat
                 const StudySettings& settings, int threads) {
   std::vector<StudyData> datasets;
   datasets.reserve(names.size());
-  for (std::size_t i = 0; i < names.size(); ++i) datasets.push_back({names[i], data.at(i)});
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    datasets.push_back({names[i], without_idle_columns(data.at(i))});
+  }
   new (self) Study(
       run_job(threads, [&](const Runtime& runtime) { return Study(datasets, settings, runtime); }));
 }

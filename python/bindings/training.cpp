@@ -7,6 +7,7 @@
 #include <sturdyboost/train.hpp>
 
 #include "bindings.hpp"
+#include "methods/idle_columns.hpp"
 
 namespace sturdyboost::python {
 namespace {
@@ -85,8 +86,9 @@ void bind_training(nb::module_& module) {
   module.def(
       "train",
       [](const Dataset& data, const TrainSettings& settings, int threads, nb::handle on_progress) {
-        return run_job(threads, on_progress,
-                       [&](const Runtime& runtime) { return train(data, settings, runtime); });
+        return run_job(threads, on_progress, [&](const Runtime& runtime) {
+          return train_past_idle_columns(data, settings, runtime);
+        });
       },
       "data"_a, "settings"_a, "threads"_a, "on_progress"_a.none());
 }

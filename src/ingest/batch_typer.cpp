@@ -10,13 +10,6 @@
 namespace sturdyboost {
 namespace {
 
-bool has_no_values(const Column& column) {
-  for (std::size_t row = 0; row < column.rows(); ++row) {
-    if (!std::isnan(column.at(row))) return false;
-  }
-  return true;
-}
-
 bool counts_the_rows(const Column& column) {
   if (column.rows() < 50 || (column.at(0) != 0 && column.at(0) != 1)) return false;
   for (std::size_t row = 1; row < column.rows(); ++row) {

@@ -76,6 +76,13 @@ Column marked_if_identifier(const Column& column) {
   return identifies ? column.as_identifier() : column;
 }
 
+bool has_no_values(const Column& column) {
+  for (std::size_t row = 0; row < column.rows(); ++row) {
+    if (!std::isnan(column.at(row))) return false;
+  }
+  return true;
+}
+
 std::optional<Column> ids_among(std::span<const Column> columns) {
   const Column* best = nullptr;
   for (const Column& column : columns) {

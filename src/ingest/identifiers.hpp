@@ -15,6 +15,9 @@ bool names_an_identifier(std::string_view name);
 /// repeat under an identifier's name, or the index that pandas wrote.
 Column marked_if_identifier(const Column& column);
 
+/// For a column of numbers or dates.
+bool has_no_values(const Column& column);
+
 /// Of the marked columns, the one that best tells what a row describes, as categories.
 std::optional<Column> ids_among(std::span<const Column> columns);
 

@@ -70,10 +70,12 @@ def test_a_file_and_its_frame_are_understood_alike(cli, data):
         age=X.age.astype(object).fillna("-"),
         city=X.city.fillna("?"),
         town=np.where(rows % 2, "Malm\u00f6", "Malmo\u0308"),
+        empty=None,
         outcome=np.where(y == y[0], "+1", "-1"),
     )
+    table.insert(0, "user_id", 7 * rows)
     table.insert(2, "email", [f"{row % 299}@example.org" for row in rows])
-    table.to_csv(cli.folder / "people.csv", index=False)
+    table.to_csv(cli.folder / "people.csv")
     arguments = ("people.csv", "--label", "outcome", "--save-model", "model.json")
     summary = cli.json("audit", *arguments)
 
