@@ -27,8 +27,10 @@ dependencies:
   - pip >=25.1
   - nanobind >=2.9,<4
   - scikit-build-core >=0.11,<2
+  - jinja2 >=3.1,<4
   - narwhals >=2,<3
   - numpy >=2,<3
+  - pyarrow >=25,<26
   - scikit-learn >=1.9,<2
   - scipy >=1.13,<2
   - dask-core >=2025.1
@@ -42,7 +44,6 @@ dependencies:
   - openpyxl >=3.1,<4
   - pandas >=2.2,<4
   - polars >=1.20,<2
-  - pyarrow >=25,<26
   - pytest >=8,<10
   - clang-tools >=22,<23
   - clang-22 >=22,<23  # The built-in headers, which clang-tidy needs

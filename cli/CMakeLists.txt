@@ -6,22 +6,11 @@ find_package(inja REQUIRED)
 find_package(LibArchive REQUIRED)
 find_package(utf8proc REQUIRED)
 
-# The templates become string literals, so that the command is one file.
-file(GLOB templates CONFIGURE_DEPENDS templates/*)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${templates})
-set(template_entries "")
-foreach(template ${templates})
-  cmake_path(GET template FILENAME name)
-  file(READ ${template} text)
-  string(APPEND template_entries "{\"${name}\", R\"template(${text})template\"},\n")
-endforeach()
-file(CONFIGURE OUTPUT templates.inc CONTENT "@template_entries@" @ONLY)
-
-file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB cli_sources CONFIGURE_DEPENDS *.cpp host/*.cpp)
 add_executable(sturdyboost_cli ${cli_sources})
 set_target_properties(sturdyboost_cli PROPERTIES OUTPUT_NAME sturdyboost
                                                  INSTALL_RPATH_USE_LINK_PATH ON)
-target_include_directories(sturdyboost_cli PRIVATE . ../src ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(sturdyboost_cli PRIVATE . ../src)
 target_link_libraries(sturdyboost_cli PRIVATE sturdyboost header_libraries CLI11::CLI11 pantor::inja
   ArrowDataset::arrow_dataset_shared LibArchive::LibArchive utf8proc::utf8proc)
 target_compile_options(sturdyboost_cli PRIVATE ${light_optimisation})
@@ -29,6 +18,6 @@ sturdyboost_compile_in_batches(sturdyboost_cli)
 set_source_files_properties(parser.cpp PROPERTIES
                             COMPILE_DEFINITIONS STURDYBOOST_VERSION="${PROJECT_VERSION}")
 # These run once, and take several times as long to compile with optimisation.
-set_source_files_properties(parser.cpp output/page.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(parser.cpp host/templates.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 install(TARGETS sturdyboost_cli)

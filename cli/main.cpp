@@ -1,83 +1,10 @@
-#include "commands/commands.hpp"
+#include "commands/program.hpp"
 #include "host/native_host.hpp"
-#include "interrupt.hpp"
 #include "parser.hpp"
-#include "support/wording.hpp"
-
-#include <sturdyboost/error.hpp>
-
-#include <algorithm>
-#include <cstdio>
-#include <new>
-
-namespace sturdyboost::cli {
-namespace {
-
-constexpr int kFailure = 1;
-constexpr int kWrongInput = 2;
-
-ArgumentGroup common_arguments(CommonOptions& options) {
-  return {"Every command",
-          {{"--seed", &options.seed, "N", "Seed of every random choice (default 0)"},
-           {"--threads", &options.threads, "N", "Threads to use (default: one a core)"},
-           {"--json", &options.json, "", "Print the result as one JSON object"},
-           {"-q,--quiet", &options.quiet, "", "Show no progress; notes and errors still appear"}}};
-}
-
-/// What the library calls `drop_unlabelled` is `--drop-unlabelled`, if the command has that.
-std::string spelling_of(const std::string& option, const Usage& usage) {
-  std::string flag = "--" + option;
-  std::ranges::replace(flag, '_', '-');
-  for (const auto& group : usage.groups) {
-    for (const auto& argument : group.arguments) {
-      if (argument.names == flag) return flag;
-    }
-  }
-  return "--set " + option;
-}
-
-void run(int argc, char** argv) {
-  CommonOptions options;
-  std::vector<std::unique_ptr<Command>> commands;
-  std::vector<Usage> usages;
-  for (const auto make : kCommands) {
-    usages.push_back(commands.emplace_back(make())->usage());
-    usages.back().groups.push_back(common_arguments(options));
-  }
-  const auto chosen = parse_arguments(usages, argc, argv);
-  if (!chosen) return;
-  if (options.threads < 0) throw InputError("--threads must be at least 0");
-
-  Console console(options);
-  try {
-    commands[*chosen]->run(console);
-  } catch (const OptionError& error) {
-    throw InputError(spelling_of(error.option(), usages[*chosen]) + " " + error.problem());
-  }
-}
-
-int fail(std::string_view message, int status) {
-  // An interrupted read or write fails in its own way, which is of no interest.
-  if (interrupted()) resend_interrupt();
-  std::fprintf(stderr, "error: %s\n", printable(message).c_str());
-  return status;
-}
-
-}  // namespace
-}  // namespace sturdyboost::cli
 
 int main(int argc, char** argv) {
-  using namespace sturdyboost::cli;
-  catch_interrupts();
-  sturdyboost::set_host(sturdyboost::native_host());
-  try {
-    run(argc, argv);
-    return 0;
-  } catch (const sturdyboost::InputError& error) {
-    return fail(error.what(), kWrongInput);
-  } catch (const std::bad_alloc&) {
-    return fail("out of memory", kFailure);
-  } catch (const std::exception& error) {
-    return fail(error.what(), kFailure);
-  }
+  using namespace sturdyboost;
+  set_host(native_host());
+  set_template_engine(render_with_inja);
+  return run_program([&](auto commands) { return parse_arguments(commands, argc, argv); });
 }

@@ -1,5 +1,6 @@
 #include "parser.hpp"
 
+#include "commands/program.hpp"
 #include "support/wording.hpp"
 
 #include <sturdyboost/error.hpp>
@@ -8,7 +9,7 @@
 
 #include <type_traits>
 
-namespace sturdyboost::cli {
+namespace sturdyboost {
 namespace {
 
 template <class Value>
@@ -43,13 +44,13 @@ void add_command(CLI::App& app, const Usage& usage) {
 }  // namespace
 
 std::optional<std::size_t> parse_arguments(std::span<const Usage> commands, int argc, char** argv) {
-  CLI::App app("Boosted trees for tables whose labels are partly wrong.", "sturdyboost");
+  CLI::App app(kProgramSummary, "sturdyboost");
   app.get_formatter()->enable_footer_formatting(false);
   app.get_formatter()->label("POSITIONALS", "Arguments");
   app.set_help_flag("-h,--help", "Show this help")->group("Options");
   app.set_version_flag("--version", "sturdyboost " STURDYBOOST_VERSION, "Show the version")
       ->group("Options");
-  app.footer("For a command's options and examples, run: sturdyboost COMMAND --help");
+  app.footer(kProgramFooter);
   app.require_subcommand(0, 1);
   for (const auto& usage : commands) add_command(app, usage);
 
@@ -61,7 +62,7 @@ std::optional<std::size_t> parse_arguments(std::span<const Usage> commands, int 
   } catch (const CLI::ParseError& error) {
     const auto named = app.get_subcommands();
     const std::string command = named.empty() ? "" : named[0]->get_name() + " ";
-    throw InputError(concat(error.what(), "; see: sturdyboost ", command, "--help"));
+    throw InputError(fmt::format("{}; see: sturdyboost {}--help", error.what(), command));
   }
   for (std::size_t i = 0; i < commands.size(); ++i) {
     if (app.got_subcommand(commands[i].name)) return i;
@@ -70,4 +71,4 @@ std::optional<std::size_t> parse_arguments(std::span<const Usage> commands, int 
   throw InputError("name one of these commands");
 }
 
-}  // namespace sturdyboost::cli
+}  // namespace sturdyboost

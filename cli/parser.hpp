@@ -1,14 +1,13 @@
 #pragma once
 
-#include "command.hpp"
+#include "commands/command.hpp"
 
 #include <optional>
 #include <span>
 
-namespace sturdyboost::cli {
+namespace sturdyboost {
 
-/// Fills in the variables that the arguments are bound to, and returns which command was named.
-/// Returns nothing after printing the help or the version. Throws `InputError` for wrong usage.
+/// The native `ParseArguments`.
 std::optional<std::size_t> parse_arguments(std::span<const Usage> commands, int argc, char** argv);
 
-}  // namespace sturdyboost::cli
+}  // namespace sturdyboost

@@ -11,8 +11,11 @@ build:
     - cmake -B build -G Ninja $CMAKE_ARGS -DCMAKE_INSTALL_PREFIX=$PREFIX -DSTURDYBOOST_CLI=ON
     - cmake --build build --parallel $CPU_COUNT
     - cmake --install build
+    # pip installs a command of the same name, and the native one starts sooner.
+    - mv $PREFIX/bin/sturdyboost build/native-command
     # The same build folder, so that the library is compiled once.
     - $PYTHON -m pip install . --no-deps --no-build-isolation -C build-dir=build -C cmake.define.STURDYBOOST_CLI=OFF
+    - mv build/native-command $PREFIX/bin/sturdyboost
 
 requirements:
   build:
@@ -37,8 +40,10 @@ requirements:
     - scikit-build-core >=0.11,<2
   run:
     - python
+    - jinja2 >=3.1,<4
     - narwhals >=2,<3
     - numpy >=2,<3
+    - pyarrow >=25,<26
     - scikit-learn >=1.7,<2
     - scipy >=1.13,<2
 

@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -14,15 +15,16 @@ CHECKOUT = Path(__file__).parents[1]
 class Command:
     """Runs `sturdyboost` in a folder, and checks its exit status."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, program=("sturdyboost",)):
         self.folder = folder
+        self.program = program
 
     def start(self, *arguments, **options):
-        return subprocess.Popen(["sturdyboost", *map(str, arguments)], cwd=self.folder, **options)
+        return subprocess.Popen([*self.program, *map(str, arguments)], cwd=self.folder, **options)
 
     def __call__(self, *arguments, status=0, stdin=b"", **options):
         result = subprocess.run(
-            ["sturdyboost", *map(str, arguments)],
+            [*self.program, *map(str, arguments)],
             cwd=self.folder,
             input=stdin,
             capture_output=True,
@@ -44,6 +46,12 @@ class Command:
 @pytest.fixture
 def cli(tmp_path):
     return Command(tmp_path)
+
+
+@pytest.fixture
+def wheel_cli(tmp_path):
+    """The command as pip installs it, in the same folder as `cli`."""
+    return Command(tmp_path, (sys.executable, "-m", "sturdyboost"))
 
 
 @pytest.fixture(scope="module")

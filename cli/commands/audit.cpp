@@ -15,7 +15,7 @@
 #include <list>
 #include <stdexcept>
 
-namespace sturdyboost::cli {
+namespace sturdyboost {
 namespace {
 
 constexpr auto kAuditFooter =
@@ -201,4 +201,4 @@ class AuditCommand final : public Command {
 
 std::unique_ptr<Command> audit_command() { return std::make_unique<AuditCommand>(); }
 
-}  // namespace sturdyboost::cli
+}  // namespace sturdyboost

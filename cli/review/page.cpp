@@ -1,4 +1,5 @@
-#include "output/page.hpp"
+#include "report/output/page.hpp"
+#include "report/output/json.hpp"
 #include "review/views.hpp"
 #include "support/wording.hpp"
 
@@ -8,7 +9,7 @@
 #include <numeric>
 #include <span>
 
-namespace sturdyboost::cli {
+namespace sturdyboost {
 namespace {
 
 constexpr std::size_t kMostClasses = 12;
@@ -151,4 +152,4 @@ std::string review_page(const Review& review) {
                                     {"suspects", suspects(review)}});
 }
 
-}  // namespace sturdyboost::cli
+}  // namespace sturdyboost

@@ -2,7 +2,7 @@
 
 #include "support/wording.hpp"
 
-namespace sturdyboost::cli {
+namespace sturdyboost {
 
 void add_reasons(Review& review, const Model& model, const Dataset& data, std::size_t most_rows,
                  const Runtime& runtime) {
@@ -23,4 +23,4 @@ void add_reasons(Review& review, const Model& model, const Dataset& data, std::s
   }
 }
 
-}  // namespace sturdyboost::cli
+}  // namespace sturdyboost

@@ -6,7 +6,7 @@
 #include <set>
 #include <utility>
 
-namespace sturdyboost::cli {
+namespace sturdyboost {
 
 Review::Review(Audit result, AuditedFile source, std::vector<std::size_t> rows_in_file,
                std::vector<std::int32_t> label_codes)
@@ -54,4 +54,4 @@ std::vector<std::size_t> Review::own_columns() const {
   return columns;
 }
 
-}  // namespace sturdyboost::cli
+}  // namespace sturdyboost

@@ -12,7 +12,7 @@
 #include <string>
 #include <vector>
 
-namespace sturdyboost::cli {
+namespace sturdyboost {
 
 /// The audited file, as the user wrote it.
 struct AuditedFile {
@@ -62,4 +62,4 @@ struct Review {
   std::vector<std::string> reasons;
 };
 
-}  // namespace sturdyboost::cli
+}  // namespace sturdyboost

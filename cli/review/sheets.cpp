@@ -1,10 +1,10 @@
-#include "output/csv_writer.hpp"
+#include "report/output/csv_writer.hpp"
 #include "review/views.hpp"
 #include "support/wording.hpp"
 
 #include <set>
 
-namespace sturdyboost::cli {
+namespace sturdyboost {
 namespace {
 
 void write_sheet_header(const Review& review, const std::vector<std::size_t>& own, Output& output) {
@@ -48,4 +48,4 @@ std::vector<const std::string*> corrected_labels(const Review& review) {
   return corrections;
 }
 
-}  // namespace sturdyboost::cli
+}  // namespace sturdyboost

@@ -1,11 +1,11 @@
-#include "output/model_summary.hpp"
+#include "report/model_summary.hpp"
 #include "review/views.hpp"
 #include "support/wording.hpp"
 
 #include <algorithm>
 #include <span>
 
-namespace sturdyboost::cli {
+namespace sturdyboost {
 namespace {
 
 std::string milestones_text(const Review& review) {
@@ -65,4 +65,4 @@ std::string review_json(const Review& review) {
                     {"expected_errors", milestones}});
 }
 
-}  // namespace sturdyboost::cli
+}  // namespace sturdyboost

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "output/output.hpp"
+#include "report/output/output.hpp"
 #include "review/review.hpp"
 
 #include <cstddef>
 #include <string>
 
 /// The forms in which a review is handed to the user.
-namespace sturdyboost::cli {
+namespace sturdyboost {
 
 /// For the terminal: the verdict, the matrix, and the `top` suspects.
 std::string review_text(const Review& review, std::size_t top);
@@ -20,4 +20,4 @@ void write_review_sheet(const Review& review, Output& output, int threads);
 /// For each of the file's rows, the suggestion if it is flagged, or else null.
 std::vector<const std::string*> corrected_labels(const Review& review);
 
-}  // namespace sturdyboost::cli
+}  // namespace sturdyboost

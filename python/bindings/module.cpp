@@ -43,4 +43,5 @@ NB_MODULE(_core, module) {
   bind_training(module);
   bind_synthetic(module);
   bind_study(module);
+  bind_program(module);
 }

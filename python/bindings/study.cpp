@@ -13,6 +13,7 @@
 
 #include "bindings.hpp"
 #include "methods/idle_columns.hpp"
+#include "report/study_report/report.hpp"
 
 namespace sturdyboost::python {
 namespace {
@@ -44,10 +45,12 @@ std::string run_one(const Study& study, std::size_t index, int threads) {
                  [&](const Runtime& runtime) { return study.run_cell(index, runtime).to_json(); });
 }
 
-std::string summary_of(const Study& study, const Texts& texts) {
+/// The summary as JSON, and the report.
+std::tuple<std::string, std::string> summary_of(const Study& study, const Texts& texts) {
   std::vector<CellResult> results;
   std::ranges::transform(texts, std::back_inserter(results), &CellResult::from_json);
-  return summarize(study, results).to_json();
+  const StudySummary summary = summarize(study, results);
+  return {summary.to_json(), study_report(study, summary)};
 }
 
 std::optional<std::string> find_cell(const Journal& journal, const Study& study,

@@ -5,63 +5,21 @@
 """
 
 import importlib
-from types import ModuleType
+from typing import TYPE_CHECKING
 
-from . import datasets
-from ._adaboost import AdaBoostClassifier
-from ._audit import Audit, Reason
-from ._base import BoostClassifier, load
-from ._boosters import (
-    AdaBoostRegClassifier,
-    BoostByMajorityClassifier,
-    BrownBoostClassifier,
-    GentleBoostClassifier,
-    HingeBoostClassifier,
-    LogitBoostClassifier,
-    MadaBoostClassifier,
-    MartingaleBoostClassifier,
-    MMMClassifier,
-    RobustBoostClassifier,
-    WeightBoostClassifier,
-)
-from ._core import VERSION as __version__
-from ._peeling import PeelingClassifier
-from ._runtime import SturdyBoostWarning
-from ._study import StudyResult, compare, study
-from ._sturdy import NoiseAwareBoostClassifier, SturdyBoostClassifier, audit
+if TYPE_CHECKING:
+    from ._api import *  # noqa: F403
+else:
+    # scikit-learn takes a second to import, and the command needs none of it.
+    def __getattr__(name: str) -> object:
+        if name in ("dask", "datasets", "plot"):
+            return importlib.import_module(f".{name}", __name__)
+        if not name.startswith("_") or name in ("__all__", "__version__"):
+            api = importlib.import_module("._api", __name__)
+            globals().update({each: getattr(api, each) for each in [*api.__all__, "__all__"]})
+        if name in globals():
+            return globals()[name]
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
-__all__ = [
-    "AdaBoostClassifier",
-    "AdaBoostRegClassifier",
-    "Audit",
-    "BoostByMajorityClassifier",
-    "BoostClassifier",
-    "BrownBoostClassifier",
-    "GentleBoostClassifier",
-    "HingeBoostClassifier",
-    "LogitBoostClassifier",
-    "MMMClassifier",
-    "MadaBoostClassifier",
-    "MartingaleBoostClassifier",
-    "NoiseAwareBoostClassifier",
-    "PeelingClassifier",
-    "Reason",
-    "RobustBoostClassifier",
-    "StudyResult",
-    "SturdyBoostClassifier",
-    "SturdyBoostWarning",
-    "WeightBoostClassifier",
-    "__version__",
-    "audit",
-    "compare",
-    "datasets",
-    "load",
-    "study",
-]
-
-
-def __getattr__(name: str) -> ModuleType:
-    """The modules that need an extra are imported on first use."""
-    if name in ("dask", "plot"):
-        return importlib.import_module(f".{name}", __name__)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *importlib.import_module("._api", __name__).__all__})

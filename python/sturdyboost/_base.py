@@ -1,8 +1,9 @@
 """What every estimator does. A subclass names its method, and the engine supplies the rest."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
@@ -254,6 +255,16 @@ class BoostClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if self._fitted.is_positional:
             raise AttributeError("the model was fitted without column names")
         return np.array([feature.name for feature in self._fitted.features], dtype=object)
+
+    @property
+    def _repr_html_(self) -> Callable[[], str]:
+        """scikit-learn's diagram until there is a model to show."""
+        diagram: Callable[[], str] = super()._repr_html_
+        return partial(_core.model_view, self._model) if "_model" in vars(self) else diagram
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
+        bundle: dict[str, str] = super()._repr_mimebundle_(**options)
+        return bundle | {"text/html": self._repr_html_()} if "text/html" in bundle else bundle
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

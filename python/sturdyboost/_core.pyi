@@ -7,6 +7,8 @@ from collections.abc import Callable, Mapping, Sequence
 from ._types import Array, Codes, Floats, OnProgress, OptionValue
 
 VERSION: str
+PROGRAM_SUMMARY: str
+PROGRAM_FOOTER: str
 MAX_CATEGORIES: int
 MAX_LEAVES: int
 ROWS_WITH_REASONS: int
@@ -278,7 +280,7 @@ class Study:
         self, threads: int, on_progress: OnProgress | None, journal: Journal | None
     ) -> list[str]: ...
     def run_cell(self, index: int, threads: int, /) -> str: ...
-    def summarize(self, results: Sequence[str], /) -> str: ...
+    def summarize(self, results: Sequence[str], /) -> tuple[str, str]: ...
 
 def compare(
     scores: Sequence[tuple[str, str, float, float]],
@@ -287,3 +289,32 @@ def compare(
     alpha: float,
     /,
 ) -> str: ...
+
+class Argument:
+    names: str
+    value_name: str
+    value_type: str
+    help: str
+    required: bool
+    comma_separated: bool
+    takes_many: bool
+    choices: list[str]
+    def assign(self, value: object, /) -> None: ...
+
+class ArgumentGroup:
+    heading: str
+    arguments: list[Argument]
+
+class Usage:
+    name: str
+    summary: str
+    footer: str
+    groups: list[ArgumentGroup]
+
+def run_program(parse: Callable[[list[Usage]], int | None], /) -> int: ...
+def template_text(name: str, /) -> str: ...
+def fixed(value: float, decimals: int, /) -> str: ...
+def percent(share: float, decimals: int, /) -> str: ...
+def with_commas(count: int, /) -> str: ...
+def page_view(page: str, /) -> str: ...
+def model_view(model: Model, /) -> str: ...

@@ -4,7 +4,7 @@ import json
 import math
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import narwhals.stable.v2 as nw
@@ -32,13 +32,19 @@ class StudyResult:
         One for each data set, method, noise rate and repeat: `pandas.DataFrame(results)`.
     summary : dict
         Means over the repeats and the rank statistics, as in the command's `summary.json`.
+    report : str
+        The command's `report.html`, which a notebook shows too.
     """
 
     results: list[dict[str, Any]]
     summary: dict[str, Any]
+    report: str = field(default="", compare=False)
 
     def __repr__(self) -> str:
         return f"<StudyResult of {len(self.results)} cells>"
+
+    def _repr_html_(self) -> str | None:
+        return _core.page_view(self.report) if self.report else None
 
 
 class _Plan:
@@ -131,7 +137,8 @@ def study(
             cells = plan.study.run(threads, on_progress, finished)
         else:
             cells = _run_on_cluster(plan, client, on_progress, finished)
-    return StudyResult(list(map(json.loads, cells)), json.loads(plan.study.summarize(cells)))
+    summary, report = plan.study.summarize(cells)
+    return StudyResult(list(map(json.loads, cells)), json.loads(summary), report)
 
 
 def _grid_entry(entry: tuple[str, Iterable[Any]]) -> tuple[str, list[Any]]:

@@ -1,0 +1,53 @@
+"""The package's public names."""
+
+from . import datasets
+from ._adaboost import AdaBoostClassifier
+from ._audit import Audit, Reason
+from ._base import BoostClassifier, load
+from ._boosters import (
+    AdaBoostRegClassifier,
+    BoostByMajorityClassifier,
+    BrownBoostClassifier,
+    GentleBoostClassifier,
+    HingeBoostClassifier,
+    LogitBoostClassifier,
+    MadaBoostClassifier,
+    MartingaleBoostClassifier,
+    MMMClassifier,
+    RobustBoostClassifier,
+    WeightBoostClassifier,
+)
+from ._core import VERSION as __version__
+from ._peeling import PeelingClassifier
+from ._runtime import SturdyBoostWarning
+from ._study import StudyResult, compare, study
+from ._sturdy import NoiseAwareBoostClassifier, SturdyBoostClassifier, audit
+
+__all__ = [
+    "AdaBoostClassifier",
+    "AdaBoostRegClassifier",
+    "Audit",
+    "BoostByMajorityClassifier",
+    "BoostClassifier",
+    "BrownBoostClassifier",
+    "GentleBoostClassifier",
+    "HingeBoostClassifier",
+    "LogitBoostClassifier",
+    "MMMClassifier",
+    "MadaBoostClassifier",
+    "MartingaleBoostClassifier",
+    "NoiseAwareBoostClassifier",
+    "PeelingClassifier",
+    "Reason",
+    "RobustBoostClassifier",
+    "StudyResult",
+    "SturdyBoostClassifier",
+    "SturdyBoostWarning",
+    "WeightBoostClassifier",
+    "__version__",
+    "audit",
+    "compare",
+    "datasets",
+    "load",
+    "study",
+]

@@ -1,0 +1,93 @@
+#include "commands/commands.hpp"
+#include "commands/shared_arguments.hpp"
+#include "report/predictions.hpp"
+#include "support/wording.hpp"
+
+#include <sturdyboost/error.hpp>
+
+#include <algorithm>
+
+namespace sturdyboost {
+namespace {
+
+constexpr auto kPredictFooter =
+    R"(Writes CSV, a line for each row: prediction, then p_<class> for each class.
+Columns are found by name, and memory does not grow with the file.
+An explanation adds effect_<feature> for each feature, and the baseline: they sum to the score.
+
+Examples:
+  sturdyboost predict model.json new.csv -o predictions.csv
+  sturdyboost predict model.json new.csv --explain-class late
+  zcat big.csv.gz | sturdyboost predict model.json - --id customer)";
+
+class Predict final : public Command {
+ public:
+  Usage usage() override {
+    return {
+        "predict",
+        "Predict each row's class, with the probability of every class",
+        kPredictFooter,
+        {{"Options",
+          {model_argument(model_path_),
+           data_argument(data_path_),
+           {"-o,--output", &output_path_, "FILE", "Where to write (default: standard output)"},
+           {"--id", &roles_.id, "COL", "A column to copy to the front of the output"},
+           {"--explain", &explain_, "", "Add each feature's effect on the predicted class"},
+           {"--explain-class", &explained_class_, "CLASS", "The same, for one class throughout"},
+           unmatched_column_argument(roles_)}},
+         reading_arguments(reading_)}};
+  }
+
+  void run(Console& console) override {
+    check_outputs({output_path_}, {model_path_, data_path_});
+    const Model model = Model::load(model_path_);
+    RowReader reader(data_path_, {roles_, false, Expectation::of(model)}, reading_, console);
+    // The reader shows the progress.
+    Runtime runtime = console.runtime();
+    runtime.on_progress = nullptr;
+    const Predictions predictions(model, detail(model, reader), runtime);
+    if (console.options().json && is_standard_stream(output_path_)) {
+      return console.print(json_text(predictions.json(reader.all())));
+    }
+
+    Output output(output_path_, console);
+    predictions.write_header(output);
+    std::size_t count = 0;
+    for (RowsRead rows = reader.next(); rows.count > 0; rows = reader.next()) {
+      predictions.write(rows, output);
+      count += rows.count;
+    }
+    output.commit();
+    if (count == 0) console.note(data_path_ + " has no rows");
+    if (console.options().json) console.print(json_text({{"rows", count}}));
+  }
+
+ private:
+  [[nodiscard]] PredictionDetail detail(const Model& model, const RowReader& reader) const {
+    PredictionDetail detail;
+    if (const auto id = reader.id_column()) detail.id = reader.header().columns[*id].name;
+    detail.explained = explain_ || !explained_class_.empty();
+    if (explained_class_.empty()) return detail;
+    const auto named = std::ranges::find(model.classes(), explained_class_);
+    if (named == model.classes().end()) {
+      throw InputError(fmt::format("there is no class {} for --explain-class; the classes are {}",
+                                   in_quotes(explained_class_), quoted_list(model.classes())));
+    }
+    detail.explained_class = named - model.classes().begin();
+    return detail;
+  }
+
+  std::string model_path_;
+  std::string data_path_;
+  std::string output_path_;
+  std::string explained_class_;
+  bool explain_ = false;
+  ColumnRoles roles_;
+  ReadOptions reading_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> predict_command() { return std::make_unique<Predict>(); }
+
+}  // namespace sturdyboost

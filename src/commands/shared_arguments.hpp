@@ -1,0 +1,41 @@
+#pragma once
+
+#include <sturdyboost/read.hpp>
+#include "commands/command.hpp"
+
+#include <sturdyboost/options.hpp>
+
+#include <string>
+#include <vector>
+
+namespace sturdyboost {
+
+/// `--no-header`, `--encoding` and the rest of how a file is read.
+ArgumentGroup reading_arguments(ReadOptions& options);
+
+/// `--label`, `--ignore`, `--weight`, `--categorical` and `--numeric`.
+ArgumentGroup column_arguments(ColumnRoles& roles);
+
+/// The positional DATA and MODEL.
+Argument data_argument(std::string& path);
+Argument model_argument(std::string& path);
+/// `--ignore`, for a command that reads a model's columns.
+Argument unmatched_column_argument(ColumnRoles& roles);
+Argument drop_unlabelled_argument(bool& given);
+
+/// A method's options: `--set KEY=VALUE`, and the common ones under their own names.
+class MethodOptions {
+ public:
+  ArgumentGroup arguments();
+  [[nodiscard]] Options values() const;
+  [[nodiscard]] bool drops_unlabelled() const { return drop_unlabelled_; }
+
+ private:
+  std::string rounds_;
+  std::string leaves_;
+  bool drop_unlabelled_ = false;
+  bool keep_similar_labels_ = false;
+  std::vector<std::string> assignments_;
+};
+
+}  // namespace sturdyboost

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "ingest/row_reader.hpp"
+#include "report/output/json.hpp"
+#include "report/output/output.hpp"
+
+#include <sturdyboost/model.hpp>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace sturdyboost {
+
+/// What to say of each row besides its class and probabilities.
+struct PredictionDetail {
+  /// The name of the column that identifies the rows.
+  std::optional<std::string> id;
+  bool explained = false;
+  /// The class whose score is explained, if not each row's predicted one.
+  std::optional<std::int32_t> explained_class;
+};
+
+/// Applies a model to rows, and words the results.
+class Predictions {
+ public:
+  Predictions(Model model, PredictionDetail detail, Runtime runtime);
+
+  void write_header(Output& output) const;
+  void write(const RowsRead& rows, Output& output) const;
+  [[nodiscard]] Json json(const RowsRead& rows) const;
+
+ private:
+  struct Part;
+
+  /// Hands over the results in parts of bounded size.
+  void for_each_part(const RowsRead& rows, const std::function<void(const Part&)>& use) const;
+  /// For each row, each feature's contribution to the explained class's score, then the baseline.
+  [[nodiscard]] Matrix effects(const Table& table, std::span<const std::int32_t> predicted) const;
+  [[nodiscard]] std::size_t scores_a_row() const;
+
+  Model model_;
+  PredictionDetail detail_;
+  Runtime runtime_;
+};
+
+}  // namespace sturdyboost
