@@ -11,13 +11,13 @@
 namespace sturdyboost {
 namespace {
 
-using Spellings = std::initializer_list<std::string_view>;
+constexpr std::array<std::string_view, 2> kMinusSigns = {"-", "\u2212"};
+constexpr std::array<std::string_view, 4> kSpaces = {" ", "\u00A0", "\u202F", "\u2009"};
+constexpr std::array<std::string_view, 5> kCurrencies = {"$", "\u20AC", "\u00A3", "\u00A5",
+                                                         "\u20B9"};
 
-constexpr Spellings kMinusSigns = {"-", "\u2212"};
-constexpr Spellings kSpaces = {" ", "\u00A0", "\u202F", "\u2009"};
-constexpr Spellings kCurrencies = {"$", "\u20AC", "\u00A3", "\u00A5", "\u20B9"};
-
-bool take_prefix(std::string_view& text, Spellings prefixes) {
+template <class Spellings = std::initializer_list<std::string_view>>
+bool take_prefix(std::string_view& text, const Spellings& prefixes) {
   for (const auto prefix : prefixes) {
     if (!text.starts_with(prefix)) continue;
     text.remove_prefix(prefix.size());
