@@ -10,6 +10,7 @@ export CCACHE_BASEDIR := $(CURDIR)
 CONFIGURE = $(ENV)/bin/cmake -G Ninja -DCMAKE_PREFIX_PATH=$(ENV) -DCMAKE_CXX_COMPILER=$(ENV)/bin/c++ \
 	-DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_EXPORT_COMPILE_COMMANDS=ON \
 	-DCMAKE_COMPILE_WARNING_AS_ERROR=ON -DSTURDYBOOST_TESTS=ON
+TIDY = $(ENV)/bin/run-clang-tidy -j $(JOBS) -quiet -extra-arg=-idirafter$(ENV)/include
 CPP_FILES = $(shell git ls-files '*.cpp' '*.hpp')
 
 .PHONY: build test lint demo bench sanitize thesis format clean
@@ -21,15 +22,18 @@ test: build
 	$(ENV)/bin/ctest --test-dir build --parallel $(JOBS) --output-on-failure --progress
 	$(ENV)/bin/pytest
 
-# clang-tidy takes the files one by one, which also shows that each compiles without its batch.
-lint: $(ENV)/.ready
+# clang-tidy takes whole batches, in a quarter of the time. A few of its checks skip included files,
+# so the files that those could fault get a second pass, one by one.
+lint: build/build.ninja
+	$(ENV)/bin/cmake --build build --target build.ninja
 	$(ENV)/bin/clang-format --dry-run --Werror $(CPP_FILES)
 	$(ENV)/bin/ruff check
 	$(ENV)/bin/ruff format --check
 	$(ENV)/bin/mypy
+	$(TIDY) -p build '^$(CURDIR)/(?!\.env/|.*nanobind-static)'
 	$(CONFIGURE) -B build/lint -DSTURDYBOOST_CLI=ON -DSTURDYBOOST_PYTHON=ON -DSTURDYBOOST_BATCHES=OFF
-	$(ENV)/bin/run-clang-tidy -p build/lint -j $(JOBS) -quiet -extra-arg=-idirafter$(ENV)/include \
-		'^$(CURDIR)/(?!\.env/|build/)'
+	$(TIDY) -p build/lint -checks='-*,misc-unused-*-decls,readability-redundant-preprocessor' \
+		$$(git grep -lE '^ *(using \w+::|namespace \w+ =|#if)' -- '*.cpp')
 
 demo: build/build.ninja
 	$(ENV)/bin/cmake --build build --parallel $(JOBS) --target sturdyboost_cli python_module
@@ -41,8 +45,9 @@ bench: build
 	$(ENV)/bin/python -m bench $(ARGS)
 
 # GCC's warnings are unreliable in instrumented code, so here they are not errors.
+SANITIZERS ?= address,undefined thread
 sanitize: | $(ENV)/.ready
-	set -e; for checks in address,undefined thread; do \
+	set -e; for checks in $(SANITIZERS); do \
 		folder=build/sanitize-$${checks%,*}; \
 		$(CONFIGURE) -B $$folder -DSTURDYBOOST_SANITIZE=$$checks -DCMAKE_CXX_FLAGS_RELEASE='-O1 -g1' \
 			-DCMAKE_COMPILE_WARNING_AS_ERROR=OFF; \

@@ -91,7 +91,7 @@ void check_version(const Json& file) {
   if (!file.is_object() || !file.contains("format") || file["format"] != file_format::kName) {
     throw InputError("this is not a sturdyboost model file");
   }
-  const std::uint64_t version = whole<std::uint64_t>(file.at("version"), "the version");
+  const auto version = whole<std::uint64_t>(file.at("version"), "the version");
   require(version > 0, "the version is out of range");
   if (version > file_format::kVersion) {
     throw InputError(

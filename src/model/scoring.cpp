@@ -92,7 +92,7 @@ void add_program(std::span<const Tree> trees, std::size_t skipped, const BinColu
 }  // namespace
 
 std::vector<double> ScoredRows::numbers(std::size_t feature) const {
-  constexpr double kLargest = 1e100;
+  constexpr double kLargestFactor = 1e100;
   std::vector<double> values;
   for (const Table* table : tables) {
     const Column& column = *schema.columns_in(*table)[feature];
@@ -102,7 +102,7 @@ std::vector<double> ScoredRows::numbers(std::size_t feature) const {
       column.read(0, std::span(values).last(table->rows()));
   }
   for (double& value : values)
-    value = std::isnan(value) ? 0 : std::clamp(value, -kLargest, kLargest);
+    value = std::isnan(value) ? 0 : std::clamp(value, -kLargestFactor, kLargestFactor);
   return values;
 }
 

@@ -18,7 +18,8 @@ thread_local std::size_t allocations_left = 0;
 
 void* allocate_or_fail(std::size_t bytes, std::size_t alignment) {
   void* memory = nullptr;
-  const bool fails = allocations_left > 0 && --allocations_left == 0;
+  const bool fails = allocations_left == 1;
+  if (allocations_left > 0) --allocations_left;
   if (fails || posix_memalign(&memory, alignment, bytes) != 0) throw std::bad_alloc();
   return memory;
 }
