@@ -101,6 +101,9 @@ void bind_ingest(nb::module_& module) {
              "kind"_a.none());
   module.def("marked_if_identifier", &marked_if_identifier);
   module.def("ids_among", [](const Table& table) { return ids_among(table.columns()); });
+  module.def("group_numbers", [](const Column& names, const InVector<std::int64_t>& places) {
+    return to_array(group_numbers(names, to_span(places)));
+  });
   module.def("without_missing_numbers", &table_without_missing_numbers);
 }
 

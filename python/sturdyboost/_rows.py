@@ -1,6 +1,5 @@
 """Puts a table, its labels and what is known of each row together."""
 
-import hashlib
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -12,7 +11,7 @@ from ._columns import to_column
 from ._labels import to_labels
 from ._tables import to_table
 from ._types import Array, Codes, Floats, TableLike, VectorLike
-from ._vectors import MISSING, encode, text_of, to_texts, to_vector
+from ._vectors import MISSING, encode, to_texts, to_vector
 
 
 @dataclass(frozen=True)
@@ -75,7 +74,7 @@ def to_rows(
         groups=_to_groups(per_row("groups", groups), share),
         times=_to_numbers("times", per_row("times", times)),
         sources=_to_sources(sources, times),
-        ids=found_ids if ids is None else _to_identifiers(per_row("ids", ids)),
+        ids=found_ids if ids is None else _to_names("ids", per_row("ids", ids)),
     )
     return Rows(dataset, classes, dataset.labels.codes(), weights)
 
@@ -97,13 +96,8 @@ def _to_mask(verified: Any) -> Array:
 
 
 def _to_groups(groups: Any, share: Share | None) -> Array:
-    """A group's number depends on its name alone. A row without a group is a group of its own."""
-    coded = encode(groups)
-    digests = (hashlib.blake2b(text_of(name).encode(), digest_size=8) for name in coded.values)
-    numbers = coded.spread((int.from_bytes(d.digest(), signed=True) for d in digests), 0, np.int64)
-    alone = np.flatnonzero(coded.codes == MISSING)
-    numbers[alone] = share.places[alone] if share else alone
-    return numbers
+    places = share.places if share else np.empty(0)
+    return _core.group_numbers(_to_names("groups", groups), places.astype(np.int64))
 
 
 def _to_sources(sources: TableLike | None, times: VectorLike | None) -> _core.Table:
@@ -117,8 +111,8 @@ def _to_sources(sources: TableLike | None, times: VectorLike | None) -> _core.Ta
     return _core.Table(columns)
 
 
-def _to_identifiers(ids: Any) -> _core.Column:
-    return _core.read_texts("ids", *to_texts(encode(ids)), _core.ColumnKind.CATEGORY)[0]
+def _to_names(name: str, vector: Any) -> _core.Column:
+    return _core.read_texts(name, *to_texts(encode(vector)), _core.ColumnKind.CATEGORY)[0]
 
 
 def _to_numbers(name: str, vector: Any) -> Floats:

@@ -1,6 +1,7 @@
 #include "ingest/column_typer.hpp"
 
 #include "ingest/column_kind.hpp"
+#include "ingest/identifiers.hpp"
 #include "ingest/text/numbers.hpp"
 #include "ingest/text/spelling.hpp"
 
@@ -175,20 +176,7 @@ std::vector<std::uint8_t> ColumnTyper::marks(Cells& cells, std::size_t rows) {
 }
 
 std::vector<std::int64_t> ColumnTyper::groups(Cells& cells, std::size_t rows) {
-  TextMap<std::size_t> numbers;
-  std::vector<double> values;
-  for (const Word& word : cells.words()) {
-    const std::string text = tidied(word.text);
-    values.push_back(missing().among_text(text)
-                         ? double{NAN}
-                         : numbers.try_emplace(text, numbers.size()).first->second);
-  }
-  std::vector<std::int64_t> groups;
-  for (const double value : cells.take_numbers(rows, values)) {
-    groups.push_back(std::isnan(value) ? numbers.size() + groups.size()
-                                       : static_cast<std::size_t>(value));
-  }
-  return groups;
+  return group_numbers(coded(cells, rows));
 }
 
 void ColumnTyper::note_unseen(std::span<const Word> words) {

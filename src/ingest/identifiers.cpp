@@ -3,6 +3,7 @@
 #include "data/rarity.hpp"
 #include "ingest/column_names.hpp"
 #include "ingest/text/spelling.hpp"
+#include "support/random.hpp"
 #include "support/text.hpp"
 
 #include <algorithm>
@@ -100,6 +101,21 @@ std::optional<Column> ids_among(std::span<const Column> columns) {
     texts.push_back(std::abs(value) < 0x1p53 ? number_text(value) : "");
   }
   return Column::text(best->name(), texts);
+}
+
+std::vector<std::int64_t> group_numbers(const Column& names, std::span<const std::int64_t> places) {
+  std::vector<std::uint64_t> hashes;
+  for (const std::string& name : names.categories()) {
+    std::uint64_t& hash = hashes.emplace_back(mix(0, name.size()));
+    for (const unsigned char letter : name) hash = mix(hash, letter);
+  }
+  std::vector<std::int64_t> numbers;
+  numbers.reserve(names.rows());
+  for (const double code : values_of(names)) {
+    const std::int64_t place = places.empty() ? std::ssize(numbers) : places[numbers.size()];
+    numbers.push_back(code == kMissingCode ? place : hashes[static_cast<std::size_t>(code)]);
+  }
+  return numbers;
 }
 
 }  // namespace sturdyboost

@@ -95,3 +95,12 @@ def test_a_number_that_stood_for_missing_is_missing_in_python_too(cli):
     cli("train", "data.csv", "-o", "model.json", "--method", "logitboost", "--missing=-999")
     model = sturdyboost.load(cli.folder / "model.json")
     assert list(model.predict(pd.DataFrame({"x": [-999, -998]}))) == ["b", "a"]
+
+
+def test_groups_make_the_same_folds_in_both(cli, data):
+    X, y = data
+    ward = pd.Series([f"ward {row % 23}" if row % 50 else None for row in range(len(X))])
+    X.assign(outcome=y, ward=ward).to_csv(cli.folder / "people.csv", index=False)
+    summary = cli.json("audit", "people.csv", "--label", "outcome", "--group", "ward")
+    audit = sturdyboost.audit(X, y, groups=ward)
+    assert audit.noise_rate == summary["noise_rate"]

@@ -74,7 +74,7 @@ class CsvSource final : public TextSource {
       std::size_t size = 0;
       for (; rows.next(cells, true); cells.clear()) {
         // Many writers of TSV never quote.
-        if (rows.has_open_quote() && !(is_all && dialect_.separator == '\t')) break;
+        if (rows.has_open_quote() && (!is_all || dialect_.separator != '\t')) break;
         size = text.size() - rows.rest().size();
       }
       if (size > 0) return size;
@@ -92,7 +92,7 @@ class CsvSource final : public TextSource {
       const auto cells = std::span(grid.cells).subspan(grid.lines.size() * width());
       const std::string_view text = rows.row_text();
       if (cells.size() != width() && !is_filler(text)) refuse_ragged(rows, cells.size());
-      const bool is_gap = text.empty() && !(width() == 1 && plan.keeps_empty_rows);
+      const bool is_gap = text.empty() && (width() > 1 || !plan.keeps_empty_rows);
       if (cells.size() != width() || is_gap || (width() > 1 && is_rule(text))) {
         grid.cells.resize(grid.lines.size() * width());
         continue;
