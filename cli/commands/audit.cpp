@@ -43,7 +43,7 @@ class AuditCommand final : public Command {
            {"--report", &report_path_, "FILE", "Write a report, as one HTML page"},
            {"--corrected", &corrected_path_, "FILE", "Write a copy with flagged labels replaced"},
            {"--save-model", &new_model_path_, "FILE", "Write the model that the audit trains"},
-           {"--top", &top_, "N", "Flagged rows to print (default 10)"},
+           {"--top", &top_, "N", "Suspects to print (default 10)"},
            {"--reasons", &reasons_, "N", "Flagged rows to give reasons for (default 1000)"}}},
          columns,
          knowledge_.arguments(roles_),

@@ -85,10 +85,7 @@ Json histogram(const Review& review) {
 Json milestones(const Review& review) {
   Json list = Json::array();
   for (const auto [rows, errors] : review.milestones()) {
-    list.push_back({{"rows", rows},
-                    {"errors", std::lround(errors)},
-                    {"precision", errors / rows},
-                    {"share", errors / std::max(review.expected_errors.back(), 1e-9)}});
+    list.push_back({{"rows", rows}, {"errors", std::lround(errors)}, {"precision", errors / rows}});
   }
   return list;
 }
@@ -133,19 +130,21 @@ std::string review_page(const Review& review) {
   const auto errors_among = [&](std::size_t rows) {
     return rows == 0 ? 0 : std::lround(review.expected_errors[rows - 1]);
   };
-  const std::size_t first_sentence =
-      std::min(audit.verdict.find(". "), audit.verdict.size() - 1) + 1;
+  Json findings = Json::array();
+  for (const Finding& finding : audit.findings) findings.push_back(finding.message);
   return render_page("audit.html", {{"title", "Label audit of " + file.name},
                                     {"label", file.header.columns[file.label_column].name},
                                     {"rows", review.ranking.size()},
-                                    {"headline", audit.verdict.substr(0, first_sentence)},
-                                    {"details", audit.verdict.substr(first_sentence)},
+                                    {"headline", audit.headline},
+                                    {"findings", findings},
+                                    {"advice", audit.advice},
+                                    {"wrong_share", audit.wrong_share_interval},
                                     {"notes", audit.notes},
                                     {"rate", audit.noise_rate},
                                     {"interval", audit.noise_rate_interval},
                                     {"flagged", review.flagged},
                                     {"flagged_errors", errors_among(review.flagged)},
-                                    {"errors", errors_among(review.ranking.size())},
+
                                     {"heat_map", heat_map(review)},
                                     {"histogram", histogram(review)},
                                     {"milestones", milestones(review)},

@@ -8,6 +8,22 @@
 namespace sturdyboost {
 namespace {
 
+/// A row that is not flagged is still listed if it has this chance of being wrong.
+constexpr double kWorthALook = 0.1;
+
+std::string verdict_text(const Audit& audit) {
+  std::string text = printable(audit.headline) + "\n\n";
+  for (const Finding& finding : audit.findings)
+    text += concat("* ", printable(finding.message), "\n\n");
+  return concat(text, printable(audit.advice), "\n");
+}
+
+std::string wrong_share_text(const Audit& audit) {
+  const auto [low, high] = audit.wrong_share_interval;
+  if (high < 1) return concat(percent(low), " to ", percent(high));
+  return low > 0 ? concat(percent(low), " or more") : "unknown";
+}
+
 std::string milestones_text(const Review& review) {
   std::vector<std::vector<std::string>> rows = {{"suspects checked", "wrong labels to expect"}};
   for (const auto [count, errors] : review.milestones()) {
@@ -21,7 +37,9 @@ std::string suspects_text(const Review& review, std::size_t top) {
   const auto id = review.identifier();
   if (id) rows[0].push_back(review.file.header.columns[*id].name);
   if (!review.reasons.empty()) rows[0].emplace_back("reasons");
-  for (const std::size_t row : std::span(review.ranking).first(std::min(top, review.flagged))) {
+  for (const std::size_t row :
+       std::span(review.ranking).first(std::min(top, review.ranking.size()))) {
+    if (review.audit.p_wrong[row] < kWorthALook && review.audit.flagged[row] == 0) break;
     const std::size_t file_row = review.file_rows[row];
     auto& cells = rows.emplace_back(
         std::vector{std::to_string(file_row + 1), percent(review.audit.p_wrong[row]),
@@ -39,8 +57,9 @@ std::string review_text(const Review& review, std::size_t top) {
   const auto [low, high] = audit.noise_rate_interval;
   const std::string rate = concat(percent(audit.noise_rate), " (95% interval ", percent(low),
                                   " to ", percent(high), ")");
-  return concat(printable(audit.verdict), "\n\n",
+  return concat(verdict_text(audit), "\n",
                 aligned({{"rows", with_commas(review.ranking.size())},
+                         {"wrong labels", wrong_share_text(audit)},
                          {"noise rate", rate},
                          {"flagged", with_commas(review.flagged)}},
                         "l"),
@@ -54,15 +73,13 @@ std::string review_json(const Review& review) {
   for (const auto [rows, errors] : review.milestones()) {
     milestones.push_back({{"first_rows", rows}, {"errors", errors}});
   }
-  return json_text({{"rows", review.ranking.size()},
-                    {"noise_rate", audit.noise_rate},
-                    {"noise_rate_interval", audit.noise_rate_interval},
-                    {"flagged", review.flagged},
-                    {"verdict", audit.verdict},
-                    {"notes", audit.notes},
-                    {"classes", audit.classes},
-                    {"noise_matrix", json_of(audit.noise_matrix)},
-                    {"expected_errors", milestones}});
+  Json json{{"rows", review.ranking.size()}, {"flagged", review.flagged}};
+  json.update(conclusions_json(audit));
+  json.update({{"notes", audit.notes},
+               {"classes", audit.classes},
+               {"noise_matrix", json_of(audit.noise_matrix)},
+               {"expected_errors", milestones}});
+  return json_text(json);
 }
 
 }  // namespace sturdyboost

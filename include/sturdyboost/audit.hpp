@@ -10,6 +10,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace sturdyboost {
@@ -24,25 +25,59 @@ struct NoiseKnowledge {
   std::vector<std::string> trusted_classes = {};
 };
 
-/// Which labels are wrong. Per-row vectors are in the order of the data.
+/// Gravest first. docs/audit.md says what each means.
+enum class FindingKind : std::uint8_t {
+  kSeenInTraining,  ///< the model that judges the rows was trained on them
+  kNoSignal,        ///< the features say nothing about the label
+  kLeak,            ///< a column restates the label, or counts rows that are sorted by it
+  kSource,          ///< errors gather in some values of a column
+  kStatedNoise,     ///< the data contradict the stated rate or matrix
+  kPruned,          ///< the most obvious errors seem to have been corrected already
+  kContradiction,   ///< rows with equal features or one identifier differ in label
+  kUnconverged,     ///< a cap on the rounds cut the fitting short
+};
+std::string_view to_string(FindingKind kind);
+
+/// Something that the data's owner should know before acting on an audit.
+struct Finding {
+  FindingKind kind;
+  std::optional<std::string> column;
+  /// One or two plain sentences.
+  std::string message;
+
+  bool operator==(const Finding&) const = default;
+};
+
+/// Which labels are wrong. Per-row results are in the order of the data.
 struct Audit {
   std::vector<std::string> classes;
-  /// The share of labels that are wrong, and its 95% interval.
+  /// The share of labels that went wrong at random, which labels alone can show, and its 95%
+  /// interval. It leaves out the mistakes that follow a pattern.
   double noise_rate = 0.0;
   std::array<double, 2> noise_rate_interval{};
+  /// Holds the share of all wrong labels, of whatever cause, with 95% confidence. Its upper end is
+  /// 1 unless the user has stated the noise.
+  std::array<double, 2> wrong_share_interval{0.0, 1.0};
   /// Row: true class; column: given label.
   Matrix noise_matrix;
-  /// The conclusion in a few plain sentences.
+  /// Gravest first.
+  std::vector<Finding> findings;
+  /// The conclusion in a few plain sentences: `headline`, the findings' messages and `advice`.
   std::string verdict;
+  std::string headline;
+  /// What could not be seen, and what to do next.
+  std::string advice;
   /// Caveats, such as a class too small to judge.
   std::vector<std::string> notes;
 
   /// The chance that each row's label is wrong.
   std::vector<double> p_wrong;
-  /// Each row's most probable true class, or its label if the evidence of noise is weak.
+  /// Each row's most probable true class, or its label if the evidence against that is weak.
   std::vector<std::int32_t> suggested;
   /// Non-zero where the suggestion differs from the label.
   std::vector<std::uint8_t> flagged;
+  /// Rows by classes: the chances of the true class, from models that never saw the row.
+  Matrix held_out_probabilities;
 
   /// All rows, most suspect first.
   [[nodiscard]] std::vector<std::size_t> ranking() const;
@@ -55,7 +90,7 @@ struct Audit {
 Audit audit_probabilities(const Dataset& data, const Matrix& probabilities,
                           const NoiseKnowledge& knowledge = {}, const Runtime& runtime = {});
 
-/// Audits rows that the model was not trained on.
+/// Audits rows that the model was not trained on. If it was, a finding says so.
 Audit audit_new_rows(const Model& model, const Dataset& data, const NoiseKnowledge& knowledge = {},
                      const Runtime& runtime = {});
 

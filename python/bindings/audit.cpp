@@ -1,4 +1,3 @@
-#include <nanobind/stl/array.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/tuple.h>
 #include <sturdyboost/audit.hpp>
@@ -13,6 +12,12 @@ using namespace nb::literals;
 template <auto Member>
 auto array_of(const Audit& audit) {
   return to_array(std::invoke(Member, audit));
+}
+
+template <auto Member>
+std::tuple<double, double> pair_of(const Audit& audit) {
+  const auto [low, high] = std::invoke(Member, audit);
+  return {low, high};
 }
 
 /// Each reason as its row, its feature and its strength.
@@ -40,6 +45,11 @@ void bind_audit(nb::module_& module) {
           },
           "rate"_a.none(), "matrix"_a, "trusted_classes"_a);
 
+  nb::class_<Finding>(module, "Finding")
+      .def_prop_ro("kind", [](const Finding& self) { return std::string(to_string(self.kind)); })
+      .def_ro("column", &Finding::column)
+      .def_ro("message", &Finding::message);
+
   nb::class_<Audit>(module, "Audit")
       .def("__init__",
            [](Audit* self, const InVector<double>& p_wrong, const InVector<std::uint8_t>& flagged) {
@@ -48,9 +58,12 @@ void bind_audit(nb::module_& module) {
              self->flagged = to_vector(flagged);
            })
       .def_ro("verdict", &Audit::verdict)
+      .def_ro("findings", &Audit::findings)
       .def_ro("notes", &Audit::notes)
       .def_ro("noise_rate", &Audit::noise_rate)
-      .def_ro("noise_rate_interval", &Audit::noise_rate_interval)
+      .def_prop_ro("noise_rate_interval", &pair_of<&Audit::noise_rate_interval>)
+      .def_prop_ro("wrong_share_interval", &pair_of<&Audit::wrong_share_interval>)
+      .def("held_out_probabilities", &array_of<&Audit::held_out_probabilities>)
       .def("noise_matrix", &array_of<&Audit::noise_matrix>)
       .def("p_wrong", &array_of<&Audit::p_wrong>)
       .def("suggested", &array_of<&Audit::suggested>)

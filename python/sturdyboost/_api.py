@@ -2,7 +2,7 @@
 
 from . import datasets
 from ._adaboost import AdaBoostClassifier
-from ._audit import Audit, Reason
+from ._audit import Audit, Finding, Reason
 from ._base import BoostClassifier, load
 from ._boosters import (
     AdaBoostRegClassifier,
@@ -30,6 +30,7 @@ __all__ = [
     "BoostByMajorityClassifier",
     "BoostClassifier",
     "BrownBoostClassifier",
+    "Finding",
     "GentleBoostClassifier",
     "HingeBoostClassifier",
     "LogitBoostClassifier",

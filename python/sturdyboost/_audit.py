@@ -1,6 +1,6 @@
 """The result of an audit, and what a user may know about the noise before it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from datetime import datetime
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -24,6 +24,14 @@ class Reason(NamedTuple):
     """How far it moves the model's score from the label towards the suggestion."""
 
 
+class Finding(NamedTuple):
+    """Something to know before acting on an audit. The manual lists the kinds."""
+
+    kind: str
+    column: str | None
+    message: str
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Audit:
     """Which labels are wrong. Rows are in the order of the data, and are counted from 0.
@@ -31,13 +39,18 @@ class Audit:
     Attributes
     ----------
     verdict : str
-        The conclusion in a few plain sentences.
+        What was found, what could not be seen, and what to do next.
+    findings : list of Finding
+        Gravest first, such as a clerk whose labels go wrong or a column that restates the label.
     notes : list of str
         Caveats, such as a class too small to judge.
     noise_rate : float
-        The share of labels that are wrong.
+        The share of labels that went wrong at random, which labels alone can show.
     noise_rate_interval : (float, float)
         Its 95% interval.
+    wrong_share_interval : (float, float)
+        Holds the share of all wrong labels, of whatever cause, with 95% confidence. Its upper end
+        is 1 unless you have stated the noise.
     noise_matrix : ndarray of shape (n_classes, n_classes)
         Row: true class; column: given label. Both are in the order of `classes`.
     labels, suggested_labels : ndarray of shape (n_rows,)
@@ -46,6 +59,8 @@ class Audit:
         The chance that the label is wrong.
     flagged : ndarray of bool of shape (n_rows,)
         Where the suggestion differs from the label.
+    held_out_proba : ndarray of shape (n_rows, n_classes)
+        The chances of the true class, from models that never saw the row.
     ranking : ndarray of shape (n_rows,)
         The rows, most suspect first.
     expected_errors : ndarray of shape (n_rows,)
@@ -69,6 +84,15 @@ class Audit:
     flagged: Array
     reasons: dict[int, list[Reason]] = field(default_factory=dict)
     index: Any = None
+    findings: list[Finding] = field(default_factory=list)
+    wrong_share_interval: tuple[float, float] = (0.0, 1.0)
+    held_out_proba: Floats = field(default_factory=lambda: np.empty((0, 0)))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A pickle may lack the fields that have defaults."""
+        names = {each.name for each in fields(self)}
+        stored = Audit(**{name: state[name] for name in names & state.keys()})
+        self.__dict__.update(vars(stored))
 
     @cached_property
     def ranking(self) -> Array:
@@ -125,19 +149,21 @@ def to_audit(
     classes: Array,
     reasons: dict[int, list[Reason]] | None = None,
 ) -> Audit:
-    low, high = audit.noise_rate_interval
     return Audit(
         verdict=audit.verdict,
         notes=audit.notes,
         classes=classes,
         noise_rate=audit.noise_rate,
-        noise_rate_interval=(low, high),
+        noise_rate_interval=audit.noise_rate_interval,
         noise_matrix=audit.noise_matrix(),
         labels=labels_at(rows.classes, rows.codes),
         suggested_labels=labels_at(classes, audit.suggested()),
         p_wrong=audit.p_wrong(),
         flagged=audit.flagged().astype(bool),
         reasons=reasons or {},
+        findings=[Finding(each.kind, each.column, each.message) for each in audit.findings],
+        wrong_share_interval=audit.wrong_share_interval,
+        held_out_proba=audit.held_out_probabilities(),
     )
 
 

@@ -206,10 +206,14 @@ class BoostClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         sample_weight: VectorLike | None = None,
         *,
         verified: VectorLike | None = None,
+        sources: TableLike | None = None,
+        ids: VectorLike | None = None,
     ) -> Audit:
         """Audits newly labelled rows. For the training rows, call `sturdyboost.audit`."""
         model, threads = self._fitted, threads_from(self.n_jobs)
-        rows = to_rows(self._table(X), y, sample_weight, verified=verified)
+        rows = to_rows(
+            self._table(X), y, sample_weight, verified=verified, sources=sources, ids=ids
+        )
         with worded_with(self._names):
             found = _core.audit_new_rows(model, rows.dataset, self._settings().knowledge, threads)
         audit = to_audit(found, rows, self.classes_, reasons_of(found, model, rows, threads))
@@ -265,6 +269,10 @@ class BoostClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
         bundle: dict[str, str] = super()._repr_mimebundle_(**options)
         return bundle | {"text/html": self._repr_html_()} if "text/html" in bundle else bundle
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A pickle may lack the parameters that have been added since."""
+        super().__setstate__({each.name: each.default for each in self._parameters} | state)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

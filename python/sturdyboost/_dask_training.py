@@ -130,7 +130,7 @@ def _whole_audit(audits: list[Audit], places: list[Array]) -> Audit:
     order = np.argsort(np.concatenate(places), kind="stable")
     by_row: dict[str, Any] = {
         name: np.concatenate([getattr(audit, name) for audit in audits])[order]
-        for name in ("labels", "suggested_labels", "p_wrong", "flagged")
+        for name in ("labels", "suggested_labels", "p_wrong", "flagged", "held_out_proba")
     }
     reasons = {
         int(own[row]): each

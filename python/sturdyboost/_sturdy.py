@@ -72,11 +72,15 @@ class SturdyBoostClassifier(_NoiseModel):
     Attributes
     ----------
     noise_rate_ : float
-        The share of training labels that are wrong.
+        The share of training labels that went wrong at random.
     noise_rate_interval_ : (float, float)
         Its 95% interval.
     noise_matrix_ : ndarray of shape (n_classes, n_classes)
         Row: true class; column: given label.
+    wrong_share_interval_ : (float, float)
+        Holds the share of all wrong training labels. A model file does not keep it.
+    findings_ : list of Finding
+        What the audit found about the training rows. A model file does not keep it.
     label_error_proba_ : ndarray of shape (n_rows,)
         The chance that each training label is wrong. A model file does not keep it.
     suggested_labels_ : ndarray of shape (n_rows,)
@@ -103,6 +107,8 @@ class SturdyBoostClassifier(_NoiseModel):
 
     def _keep(self, outcome: Outcome) -> None:
         found = audit_of(outcome)
+        self.wrong_share_interval_ = found.wrong_share_interval
+        self.findings_ = found.findings
         self.label_error_proba_ = found.p_wrong
         self.suggested_labels_ = found.suggested_labels
 
@@ -121,13 +127,15 @@ def audit(
     verified: VectorLike | None = None,
     groups: VectorLike | None = None,
     times: VectorLike | None = None,
+    sources: TableLike | None = None,
+    ids: VectorLike | None = None,
     **parameters: Any,
 ) -> Audit:
     """Finds how many labels are wrong, which they are, and what they should be.
 
     Parameters
     ----------
-    X, y, sample_weight, verified, groups, times
+    X, y, sample_weight, verified, groups, times, sources, ids
         As for `SturdyBoostClassifier.fit`.
     probabilities : array-like of shape (n_rows, n_classes), optional
         Your own model's out-of-fold probabilities, with classes in sorted order, as
@@ -155,6 +163,8 @@ def audit(
         verified=verified,
         groups=groups,
         times=times,
+        sources=sources,
+        ids=ids,
     )
     known = {"sample_weight": sample_weight, "verified": verified, "groups": groups, "times": times}
     index = shared_index(X=X, y=y, probabilities=probabilities, **known)

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "boost/staircase.hpp"
+
 namespace sturdyboost {
 namespace {
 
@@ -13,48 +15,6 @@ constexpr std::int64_t kMostStairs = 12;
 constexpr double kLearningRate = 0.3;
 /// Makes a two-valued category about as quick to learn as a two-valued number.
 constexpr double kCategoryPace = 2;
-
-/// Gives each occupied bin a leaf. Leaf 0 keeps missing values and whatever was never seen.
-std::vector<std::size_t> split_categories(std::uint32_t feature,
-                                          std::span<const std::int64_t> counts, Tree& tree) {
-  std::vector<std::size_t> leaf_of_bin(counts.size());
-  for (unsigned bin = 1; bin < counts.size(); ++bin) {
-    if (counts[bin] == 0) continue;
-    Rule rule{.feature = feature, .categorical = true, .missing_left = true};
-    for (unsigned other = 0; other < counts.size(); ++other) {
-      if (other != bin) rule.left_bins.insert(other);
-    }
-    leaf_of_bin[bin] = tree.leaves();
-    tree.splits.push_back({0, rule});
-  }
-  return leaf_of_bin;
-}
-
-/// Leaf 1 takes missing values, and the others are ascending ranges of about equal size.
-std::vector<std::size_t> split_numbers(std::uint32_t feature, std::span<const std::int64_t> counts,
-                                       std::span<const double> cuts, Tree& tree) {
-  std::vector<std::size_t> leaf_of_bin(counts.size());
-  const std::int64_t present = std::reduce(counts.begin() + 1, counts.end());
-  std::int64_t passed = 0;
-  std::int64_t in_stair = 0;
-  std::size_t stair = 0;
-  tree.splits.push_back({0, {.feature = feature, .last_left = kValueBins, .threshold = kAboveAll}});
-  leaf_of_bin[kMissingBin] = 1;
-  for (std::size_t bin = 1; bin < counts.size(); ++bin) {
-    leaf_of_bin[bin] = stair;
-    passed += counts[bin];
-    in_stair += counts[bin];
-    if (in_stair == 0 || passed == present ||
-        (in_stair + counts[bin + 1] / 2) * kMostStairs < present)
-      continue;
-    tree.splits.push_back(
-        {static_cast<std::uint32_t>(stair),
-         {.feature = feature, .last_left = static_cast<Bin>(bin), .threshold = cuts[bin - 1]}});
-    stair = tree.splits.size();
-    in_stair = 0;
-  }
-  return leaf_of_bin;
-}
 
 /// With mean 0 and variance 1 over the rows that have a value; 0 for the leaf of missing values.
 std::vector<double> standard_ranks(std::span<const std::int64_t> rows, std::size_t missing_leaf) {
@@ -102,22 +62,18 @@ void LinearBooster::add_staircase(std::uint32_t feature, std::size_t first_cell)
   std::vector<std::int64_t> counts(data.bins(feature));
   for (std::size_t bin = 0; bin < counts.size(); ++bin)
     counts[bin] = weight_of(histogram_[first_cell + bin * kLanes]);
-  if (std::ranges::count(counts, 0) + 1 >= std::ssize(counts)) return;
-
-  Tree tree;
-  Staircase stairs{first_cell, data.is_categorical(feature)
-                                   ? split_categories(feature, counts, tree)
-                                   : split_numbers(feature, counts, data.cuts(feature), tree)};
-  tree.cover.resize(tree.leaves());
-  for (std::size_t bin = 0; bin < counts.size(); ++bin)
-    tree.cover[stairs.leaf_of_bin[bin]] += counts[bin];
+  // Stairs of about equal size.
+  const std::int64_t present = std::reduce(counts.begin() + 1, counts.end());
+  const auto ends = [&](std::size_t first, std::size_t last) {
+    const std::int64_t in_stair = std::reduce(&counts[first], &counts[last + 1]);
+    return (in_stair + counts[last + 1] / 2) * kMostStairs >= present;
+  };
+  std::optional<Stairs> stairs = build_stairs(data, feature, counts, problem_.outputs(), ends);
+  if (!stairs) return;
+  Staircase& added = staircases_.emplace_back(first_cell, std::move(stairs->leaf_of_bin));
   if (!data.is_categorical(feature))
-    stairs.ranks = standard_ranks(tree.cover, stairs.leaf_of_bin[kMissingBin]);
-  for (std::int64_t& cover : tree.cover) cover = std::max<std::int64_t>(cover, 1);
-  tree.width = problem_.outputs();
-  tree.values.resize(tree.leaves() * tree.width);
-  fit_.ensemble.trees.push_back(std::move(tree));
-  staircases_.push_back(std::move(stairs));
+    added.ranks = standard_ranks(stairs->tree.cover, added.leaf_of_bin[kMissingBin]);
+  fit_.ensemble.trees.push_back(std::move(stairs->tree));
 }
 
 void LinearBooster::sum_histogram(std::span<const SumCell* const> planes) {

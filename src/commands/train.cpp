@@ -20,10 +20,7 @@ constexpr auto kTrainFooter = R"(Examples:
 
 void print_json(const Fit& fit, Console& console) {
   Json json = summary_json(fit.model);
-  if (fit.audit) {
-    json["noise_rate"] = fit.audit->noise_rate;
-    json["noise_rate_interval"] = fit.audit->noise_rate_interval;
-  }
+  if (fit.audit) json.update(conclusions_json(*fit.audit));
   json["removed_rows"] = Json::array();
   for (const std::size_t row : fit.removed_rows) json["removed_rows"].push_back(row + 1);
   console.print(json_text(json));

@@ -12,6 +12,9 @@
 
 namespace sturdyboost {
 
+class TrainingSet;
+struct AuditedFit;
+
 struct Shape {
   double potential;
   double weight;
@@ -33,6 +36,9 @@ struct Method {
   /// Raised whenever a release changes what the method predicts, so that a study runs its cells
   /// again.
   std::uint64_t revision = 0;
+  /// Null unless the method audits the labels as it trains.
+  AuditedFit (*fit_and_audit)(const Settings& settings, const TrainingSet& rows,
+                              const Problem& problem, const Context& context) = nullptr;
 
   [[nodiscard]] Settings settings(const Options& given) const { return {name, options, given}; }
   [[nodiscard]] Trainer trainer(const Settings& settings) const {

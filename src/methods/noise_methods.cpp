@@ -1,20 +1,30 @@
 #include <sturdyboost/limits.hpp>
 
+#include "audit/training_audit.hpp"
 #include "methods/common_options.hpp"
 #include "methods/method.hpp"
-#include "noise/sturdy.hpp"
+#include "methods/training_set.hpp"
 #include "support/math.hpp"
 
 namespace sturdyboost {
 namespace {
 
-Boosted fit_default(const Settings& settings, const Problem& problem, const Context& context) {
+SturdyOptions sturdy_options(const Settings& settings) {
   SturdyOptions options;
   if (settings.has("rounds")) options.rounds = settings.count("rounds");
   if (settings.has("leaves")) options.leaves = settings.count("leaves");
   if (settings.has("folds")) options.folds = settings.count("folds");
   if (settings.has("learning_rate")) options.learning_rate = settings.real("learning_rate");
-  return fit_sturdy(problem, options, context);
+  return options;
+}
+
+Boosted fit_default(const Settings& settings, const Problem& problem, const Context& context) {
+  return fit_sturdy(problem, sturdy_options(settings), context).boosted;
+}
+
+AuditedFit audit_default(const Settings& settings, const TrainingSet& rows, const Problem& problem,
+                         const Context& context) {
+  return fit_and_audit(problem, rows.data(), rows.counters(), sturdy_options(settings), context);
 }
 
 Boosted fit_noise_aware(const Settings& settings, const Problem& problem, const Context& context) {
@@ -47,12 +57,17 @@ Method sturdy_method() {
            OptionSpec::integer("folds", std::nullopt, {2, 20},
                                "The folds of each booster: 5, or 3 for large tables."),
            OptionSpec::real("learning_rate", std::nullopt, Range::above(0, 10),
-                            "Multiplies each round's step. By default it grows with the table.")},
+                            "Multiplies each round's step. By default it grows with the table."),
+           OptionSpec::flag(
+               "keep_counters", false,
+               "Learns from a column that numbers the rows, even if they are sorted by label.")},
           fit_default,
           noise_aware_shape,
           /*models_noise=*/true,
           /*plans_ahead=*/true,
-          /*chooses_bins=*/true};
+          /*chooses_bins=*/true,
+          /*revision=*/1,
+          audit_default};
 }
 
 Method noise_aware_method() {

@@ -3,13 +3,14 @@
 
 #include <utility>
 
+#include "audit/row_sketch.hpp"
+#include "audit/training_audit.hpp"
 #include "methods/common_options.hpp"
 #include "methods/idle_options.hpp"
 #include "methods/method.hpp"
 #include "methods/training_set.hpp"
 #include "model/class_weights.hpp"
 #include "model/model_data.hpp"
-#include "noise/judgement.hpp"
 #include "select/calibration.hpp"
 #include "select/losses.hpp"
 
@@ -63,7 +64,11 @@ Fit train(const Dataset& data, const TrainSettings& settings, const Runtime& run
 
   const bool may_calibrate = resolved.has("calibrate") && resolved.flag("calibrate");
   const double share = may_calibrate ? 0.85 : 1;
-  Boosted fit = method.fit(resolved, problem, context.portion(share, "training"));
+  const Context training = context.portion(share, "training");
+  std::optional<AuditedFit> audited;
+  if (method.fit_and_audit != nullptr)
+    audited = method.fit_and_audit(resolved, rows, problem, training);
+  Boosted fit = audited ? std::move(audited->boosted) : method.fit(resolved, problem, training);
   ModelData model;
   if (!fit.is_log_odds && may_calibrate) {
     model.sharpness = calibrate(problem, fit, method.trainer(resolved.with(fit.summary.options)),
@@ -74,6 +79,7 @@ Fit train(const Dataset& data, const TrainSettings& settings, const Runtime& run
   model.label_type = data.labels.type;
   model.label_name = data.labels.name;
   model.importances = gain_shares(fit.ensemble, model.schema.features.size());
+  model.row_sketch = row_sketch(model, rows.data().features, problem.labels, context);
   model.summary = summarise(std::move(fit.summary), method, resolved, rows, fit.ensemble);
   model.summary.seed = settings.seed;
   model.noise_matrix = std::move(fit.noise_matrix);
@@ -83,19 +89,13 @@ Fit train(const Dataset& data, const TrainSettings& settings, const Runtime& run
                             class_weights(problem.labels, classes, problem.weights, context));
   }
 
-  Fit result{compile(std::move(model)), std::move(fit.removed_rows), std::move(fit.audit)};
-  if (result.audit) {
-    // Validation rows were judged along with the training rows.
-    const std::size_t trained = problem.data->tables().front()->rows();
-    result.audit->p_wrong.resize(trained);
-    result.audit->suggested.resize(trained);
-    result.audit->flagged.resize(trained);
-  }
+  Fit result{compile(std::move(model)), std::move(fit.removed_rows), std::nullopt};
   if (const auto& kept = rows.kept_rows()) {
-    if (result.audit)
-      judge_left_out_rows(*result.audit, fit.caution, result.model, data, *kept, runtime);
+    if (audited)
+      judge_left_out_rows(audited->audit, audited->judge, result.model, data, *kept, runtime);
     for (std::size_t& row : result.removed_rows) row = (*kept)[row];
   }
+  if (audited) result.audit = std::move(audited->audit);
   return result;
 }
 

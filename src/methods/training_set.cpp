@@ -6,33 +6,11 @@
 #include <cmath>
 #include <utility>
 
+#include "audit/telltale_columns.hpp"
 #include "data/checks.hpp"
 #include "support/row_sample.hpp"
 
 namespace sturdyboost {
-namespace {
-
-std::shared_ptr<const Team> team_of_kept(const Context& context, std::size_t rows,
-                                         const std::optional<std::vector<std::size_t>>& kept) {
-  if (context.team() == nullptr) return nullptr;
-  auto team = std::make_shared<Team>(*context.team());
-  const auto kept_before = [&](std::size_t row) {
-    return kept ? std::ranges::lower_bound(*kept, row) - kept->begin()
-                : static_cast<std::int64_t>(row);
-  };
-  std::vector<std::int64_t> counts(team->partition_rows.size());
-  std::size_t end = 0;
-  for (const std::size_t partition : team->own_partitions) {
-    const std::size_t begin = std::exchange(end, end + team->partition_rows.at(partition));
-    counts[partition] = kept_before(end) - kept_before(begin);
-  }
-  if (end != rows) throw InputError("a worker's rows are not those of its partitions");
-  context.sum_over_team(counts);
-  team->partition_rows.assign(counts.begin(), counts.end());
-  return team;
-}
-
-}  // namespace
 
 TrainingSet::TrainingSet(const Dataset& data, const Dataset* validation, const DataOptions& options,
                          const Context& context)
@@ -48,6 +26,9 @@ TrainingSet::TrainingSet(const Dataset& data, const Dataset* validation, const D
   set_weights(kept);
 
   Schema schema = infer_schema(data_->features, weights_, notes_, kept);
+  leave_out_audit_columns(schema, notes_);
+  if (options.leave_out_counters)
+    counters_ = leave_out_sorting_counters(schema, *data_, notes_, kept);
   std::vector<const Table*> tables{kept_rows_ ? &own_.features : &data.features};
   if (validation != nullptr) {
     if (team_ != nullptr) throw InputError("training on several workers takes no validation data");
@@ -73,7 +54,7 @@ void TrainingSet::leave_out_unused(const Context& context) {
     own_ = data.take(*kept_rows_);
     data_ = &own_;
   }
-  team_ = team_of_kept(context, data.rows(), kept_rows_);
+  team_ = team_of_rows(context, data.rows(), kept_rows_);
   context.sum_over_team({&unlabelled, 1});
   if (unlabelled > 0) {
     notes_.push_back(

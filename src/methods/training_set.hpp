@@ -19,10 +19,12 @@ struct DataOptions {
   std::optional<std::size_t> max_bins = kValueBins;
   bool drop_unlabelled = false;
   bool keep_similar_labels = false;
+  bool leave_out_counters = false;
 
   static DataOptions of(const Settings& settings) {
     return {settings.has("max_bins") ? std::optional(settings.count("max_bins")) : std::nullopt,
-            settings.flag("drop_unlabelled"), settings.flag("keep_similar_labels")};
+            settings.flag("drop_unlabelled"), settings.flag("keep_similar_labels"),
+            settings.has("keep_counters") && !settings.flag("keep_counters")};
   }
 };
 
@@ -38,6 +40,10 @@ class TrainingSet {
 
   /// With seed 0, and no knowledge of the noise.
   [[nodiscard]] Problem problem() const;
+  /// The rows that were kept.
+  [[nodiscard]] const Dataset& data() const { return *data_; }
+  /// The features that were left out because they count rows that are sorted by label.
+  [[nodiscard]] const std::vector<std::size_t>& counters() const { return counters_; }
   /// The team whose rows are those that were kept, or null.
   [[nodiscard]] const std::shared_ptr<const Team>& team() const { return team_; }
   /// The training rows that were kept, by all workers.
@@ -61,6 +67,7 @@ class TrainingSet {
   std::size_t total_rows_ = 0;
   std::vector<double> weights_;
   std::vector<double> validation_weights_;
+  std::vector<std::size_t> counters_;
   std::vector<std::string> notes_;
   std::optional<BinnedData> binned_;
 };

@@ -265,6 +265,10 @@ Model read_model(const Json& file, Body body) {
   read_features(file.at("features"), model);
   model.summary = read_summary(file.at("summary"));
   model.noise_matrix = read_noise_matrix(file.at("noise_matrix"), model.classes.size());
+  if (file.contains("row_sketch")) {
+    for (const Json& rows : items(file.at("row_sketch")))
+      model.row_sketch.push_back(rows.get<std::uint32_t>());
+  }
   model.sharpness = real(file.at("sharpness"), "the sharpness", std::numeric_limits<double>::min());
   model.ensemble = read_ensemble(file, body, model);
   return compile(std::move(model));

@@ -101,6 +101,7 @@ OrderedJson header_json(const ModelData& model) {
       {"features", features_json(model)},
       {"summary", summary_json(model.summary)},
       {"noise_matrix", matrix_json(model.noise_matrix)},
+      {"row_sketch", model.row_sketch},
       {"sharpness", model.sharpness},
       {"total_vote", ensemble.total_vote},
       {"base", ensemble.base},

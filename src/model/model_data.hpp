@@ -25,6 +25,8 @@ struct ModelData {
   std::vector<double> importances;
   TrainingSummary summary;
   Matrix noise_matrix;
+  /// The training rows' `row_sketch`, or empty.
+  std::vector<std::int64_t> row_sketch;
 
   /// For each feature, from `compile`: whether any split tests it, and its bins.
   std::vector<std::uint8_t> used;

@@ -44,7 +44,7 @@ void for_each_posterior(const Evidence& evidence, const Blend& blend, const Matr
 }
 
 Descent starting_descent(const Evidence& evidence) {
-  const auto rows = static_cast<double>(evidence.labels.size());
+  const auto rows = evidence.worth * static_cast<double>(evidence.rows());
   const auto members = static_cast<double>(evidence.members.size());
   std::vector<double> curvatures(evidence.members.size(), 1 + rows / 10 / members);
   curvatures.insert(curvatures.end(), outputs_for(evidence.classes),
@@ -105,7 +105,8 @@ double BlendFit::cost(const Matrix& noise, std::span<const double> point,
           }
         }
       });
-  return cost + prior_.cost(point, gradient);
+  for (double& slope : gradient) slope *= evidence.worth;
+  return evidence.worth * cost + prior_.cost(point, gradient);
 }
 
 Tally BlendFit::tally(const Matrix& noise) const {
@@ -120,15 +121,15 @@ Tally BlendFit::tally(const Matrix& noise) const {
                          const std::size_t label = evidence.labels[row];
                          const double weight = evidence.weights[row];
                          for (std::size_t k = 0; k < evidence.classes; ++k)
-                           tally.counts(k, label) += weight * posteriors[k * kBlockRows];
+                           tally.counts(k, label) +=
+                               evidence.worth * weight * posteriors[k * kBlockRows];
                          const double right = std::min(posteriors[label * kBlockRows], 1.0);
                          tally.rate += weight * (1 - right);
                          variance += weight * weight * right * (1 - right);
                        }
                      });
-  const auto rows = static_cast<double>(evidence.labels.size());
-  tally.rate /= rows;
-  tally.rate_deviation = std::sqrt(variance) / rows;
+  tally.rate /= evidence.fair_weight;
+  tally.rate_deviation = std::sqrt(variance) / evidence.fair_weight;
   return tally;
 }
 

@@ -1,6 +1,6 @@
 #include "noise/blend_prior.hpp"
 
-#include <array>
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 
@@ -12,12 +12,23 @@ namespace {
 /// Keeps a member that has learnt next to nothing from being magnified without bound.
 constexpr double kLeastSpread = 0.05;
 
-// The logarithm of the true log-odds' spread is about kLevelOfClusters + kLevelPerShape times that
-// of the scores' bimodality. The constants were chosen on 33 public data sets.
-constexpr double kLevelOfClusters = 2.12;
-constexpr double kLevelPerShape = 1.5;
-/// The odds of a problem that is much harder than its scores' shape suggests.
-constexpr double kOddsOfHardProblem = 0.005;
+// A level is the logarithm of the true log-odds' spread, and a shape that of the scores'
+// bimodality. `python -m bench.prior` fits the next seven constants.
+
+// The level is usually about kLevelOfClusters + kLevelPerShape times the shape.
+constexpr double kLevelOfClusters = 1.75;
+constexpr double kLevelPerShape = 1.44;
+constexpr double kLevelDeviation = 0.311;
+// A weak signal has a level of its own, and grows likelier as the scores near a bell curve.
+constexpr double kWeakLevel = -0.368;
+constexpr double kWeakDeviation = 0.478;
+constexpr double kEvenBimodality = 0.403;
+constexpr double kWeakOddsPerShape = -18.6;
+
+/// Trees learn part of the flips as overlap, so the fitted level would put the rate too low.
+constexpr double kLeanToNoise = 0.33;
+/// The odds of a problem that is like neither kind.
+constexpr double kOddsOfStranger = 0.005;
 
 struct Moments {
   double mean = 0;
@@ -53,9 +64,11 @@ Scores Blend::of(std::span<const Scores> members) const {
 BlendPrior::BlendPrior(const Evidence& evidence)
     : means_(evidence.members.size(), outputs_for(evidence.classes)),
       spreads_(evidence.members.size(), 1.0),
-      level_deviation_(evidence.is_calibrated ? 0.25 : 0.33),
+      usual_{1, 0, evidence.is_calibrated ? 0.25 : kLevelDeviation},
+      odds_of_stranger_(evidence.is_shifted ? 0 : kOddsOfStranger),
       offset_deviation_(evidence.is_calibrated ? 0.5 : 3),
       is_calibrated_(evidence.is_calibrated) {
+  if (evidence.is_shifted) offset_deviation_ = 30;
   if (is_calibrated_) return;
   const auto outputs = static_cast<double>(means_.columns());
   for (std::size_t m = 0; m < spreads_.size(); ++m) {
@@ -69,11 +82,12 @@ BlendPrior::BlendPrior(const Evidence& evidence)
   }
   const Scores even =
       blend_at(std::vector(spreads_.size() + means_.columns(), 0.0)).of(evidence.members);
-  usual_level_ = kLevelOfClusters;
-  for (std::size_t k = 0; k < even.outputs(); ++k) {
-    usual_level_ +=
-        kLevelPerShape * math::log(moments_of(even[k], evidence.weights).bimodality) / outputs;
-  }
+  double shape = 0;
+  for (std::size_t k = 0; k < even.outputs(); ++k)
+    shape += math::log(moments_of(even[k], evidence.weights).bimodality) / outputs;
+  usual_.centre = kLevelOfClusters + kLeanToNoise + kLevelPerShape * shape;
+  weak_ = {std::min(1e3, math::exp(kWeakOddsPerShape * (shape - math::log(kEvenBimodality)))),
+           kWeakLevel, kWeakDeviation};
 }
 
 Blend BlendPrior::blend_at(std::span<const double> point) const {
@@ -103,8 +117,7 @@ double BlendPrior::cost(std::span<const double> point, std::span<double> gradien
   double density = 0;
   double density_slope = 0;
   for (const auto [odds, centre, deviation] :
-       {std::array{1.0, usual_level_, level_deviation_},
-        std::array{kOddsOfHardProblem, usual_level_ - 1, 1.5}}) {
+       {usual_, weak_, Level{odds_of_stranger_, usual_.centre - 1, 1.5}}) {
     const double z = (math::log(spread) - centre) / deviation;
     const double part = odds * math::exp(-z * z / 2) / deviation;
     density += part;
@@ -120,10 +133,27 @@ double BlendPrior::cost(std::span<const double> point, std::span<double> gradien
   return cost;
 }
 
+Blend leaning_on_second(const Evidence& evidence, double share) {
+  std::array<std::vector<double>, 2> means;
+  std::array variances{0.0, kLeastSpread * kLeastSpread};
+  for (std::size_t m = 0; m < means.size(); ++m) {
+    for (std::size_t k = 0; k < evidence.members[m].outputs(); ++k) {
+      const Moments moments = moments_of(evidence.members[m][k], evidence.weights);
+      means[m].push_back(moments.mean);
+      variances[m] += moments.variance;
+    }
+  }
+  const double scale = std::sqrt(variances[0] / variances[1]);
+  Blend leaning{{1 - share, share * scale}, {}};
+  for (std::size_t k = 0; k < means[0].size(); ++k)
+    leaning.offsets.push_back(share * (means[0][k] - scale * means[1][k]));
+  return leaning;
+}
+
 void BlendPrior::relax() {
   if (is_calibrated_) return;
-  level_deviation_ = 0.6;
-  usual_level_ -= 0.6;
+  usual_.deviation = 0.6;
+  usual_.centre -= 0.6;
 }
 
 }  // namespace sturdyboost

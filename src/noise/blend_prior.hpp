@@ -18,11 +18,14 @@ struct Blend {
   [[nodiscard]] Scores of(std::span<const Scores> members) const;
 };
 
+/// The first of two members, with `share` of its spread handed to the second.
+Blend leaning_on_second(const Evidence& evidence, double share);
+
 /// What blends are plausible before the labels are seen.
 ///
 /// Labels alone often cannot tell separable classes with noise from overlapping ones without. The
 /// prior settles it by how widely true log-odds usually spread, which is more where scores fall in
-/// two clusters than where they form one.
+/// two clusters than where they form one, and by how often one cluster means a weak signal.
 ///
 /// A blend's coordinates are the logarithm of the spread that each member would give it if all were
 /// like that one, and then its mean for each output.
@@ -39,11 +42,18 @@ class BlendPrior {
   void relax();
 
  private:
+  /// One part of a mixture of normals, for the logarithm of the blend's spread.
+  struct Level {
+    double odds = 0;
+    double centre = 0;
+    double deviation = 1;
+  };
+
   Matrix means_;
   std::vector<double> spreads_;
-  /// Of the logarithm of the blend's spread.
-  double usual_level_ = 0;
-  double level_deviation_;
+  Level usual_;
+  Level weak_ = {};
+  double odds_of_stranger_;
   double offset_deviation_;
   bool is_calibrated_;
 };

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "boost/linear_booster.hpp"
+#include "noise/class_profiles.hpp"
 #include "support/row_sample.hpp"
 
 namespace sturdyboost {
@@ -78,18 +79,27 @@ NewtonOptions member_of(const Kind& kind, const Size& size, const SturdyOptions&
 
 }  // namespace
 
-std::vector<BoosterMaker> Committee::makers(const Matrix& noise) const {
-  std::vector<BoosterMaker> all;
-  for (NewtonOptions member : members) {
-    member.noise = noise;
-    member.tree.histogram_budget /= folds;
-    all.emplace_back([member](const Problem& problem, const Context& context) {
-      return std::make_unique<NewtonBooster>(problem, member, context);
+std::vector<Member> Committee::under(const Matrix& noise) const {
+  std::vector<Member> all;
+  const auto add = [&](const BoosterMaker& make) {
+    all.emplace_back(
+        [make, own = limits](const Problem& problem, const Folds& parts, const Context& context) {
+          return cross_fit(problem, parts, make, own, context);
+        });
+  };
+  for (NewtonOptions booster : boosters) {
+    booster.noise = noise;
+    booster.tree.histogram_budget /= folds;
+    add([booster](const Problem& problem, const Context& context) {
+      return std::make_unique<NewtonBooster>(problem, booster, context);
     });
   }
-  if (has_linear_member) {
-    all.emplace_back([noise](const Problem& problem, const Context& context) {
+  if (has_simple_members) {
+    add([noise](const Problem& problem, const Context& context) {
       return std::make_unique<LinearBooster>(problem, noise, context);
+    });
+    all.emplace_back([](const Problem& problem, const Folds& parts, const Context& context) {
+      return cross_fit_profiles(problem, parts, NumberScale::kRanks, context);
     });
   }
   return all;
@@ -102,21 +112,21 @@ Committee choose_committee(const Problem& problem, const SturdyOptions& options,
   double cost = 0;
   for (const Kind& kind : kKinds) {
     const NewtonOptions member = member_of(kind, size, options);
-    const double allowed = effort * kBudget * (committee.members.size() < 2 ? 3 : 1);
+    const double allowed = effort * kBudget * (committee.boosters.size() < 2 ? 3 : 1);
     if (cost + size.round_cost(member) > allowed) break;
     cost += size.round_cost(member);
-    committee.members.push_back(member);
+    committee.boosters.push_back(member);
   }
-  // It keeps a tree for every feature, with up to a leaf for every category.
-  committee.has_linear_member = committee.members.size() >= 2 && size.rows < kManyRows &&
-                                size.features <= kMostLinearFeatures && !options.leaves;
-  if (committee.members.size() < 2) {
-    committee.members = {member_of(kAlone, size, options)};
-    cost = size.round_cost(committee.members.front());
+  // They keep a tree for every feature, with up to a leaf for every category.
+  committee.has_simple_members = committee.boosters.size() >= 2 && size.rows < kManyRows &&
+                                 size.features <= kMostLinearFeatures && !options.leaves;
+  if (committee.boosters.size() < 2) {
+    committee.boosters = {member_of(kAlone, size, options)};
+    cost = size.round_cost(committee.boosters.front());
   }
   const double haste =
       std::clamp(std::sqrt(2 * cost / (effort * kBudget)), size.classes > 2 ? 2.0 : 1.5, 4.0);
-  for (NewtonOptions& member : committee.members) {
+  for (NewtonOptions& member : committee.boosters) {
     member.learning_rate =
         options.learning_rate.value_or(std::max(member.learning_rate, haste * kStepPerHaste));
   }

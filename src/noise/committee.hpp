@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -17,15 +18,19 @@ struct SturdyOptions {
   std::optional<double> learning_rate = std::nullopt;
 };
 
-/// The boosters that the default method cross-fits and blends.
+/// Cross-fits one kind of model.
+using Member = std::function<CrossFit(const Problem&, const Folds&, const Context&)>;
+
+/// The models that the default method cross-fits and blends.
 struct Committee {
-  std::vector<NewtonOptions> members;
+  std::vector<NewtonOptions> boosters;
   std::size_t folds = 5;
   RoundLimits limits = {};
-  bool has_linear_member = false;
+  /// Whether a linear model and then the classes' profiles follow the boosters of trees.
+  bool has_simple_members = false;
 
   /// `noise` is as for `LogLoss`.
-  [[nodiscard]] std::vector<BoosterMaker> makers(const Matrix& noise) const;
+  [[nodiscard]] std::vector<Member> under(const Matrix& noise) const;
 };
 
 /// Small tables get several unlike boosters, since there variance is the enemy and time is cheap.

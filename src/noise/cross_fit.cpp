@@ -15,6 +15,7 @@ CrossFit cross_fit(const Problem& problem, const Folds& folds, const BoosterMake
   constexpr std::size_t kRoundsPerCheck = 5;
   // A smaller fall in the loss is not worth the trees that it takes.
   constexpr double kWorthwhile = 1e-3;
+  constexpr double kNothingLeft = 0.05;
   const bool side_by_side = problem.is_small();
   std::vector<std::vector<double>> weights(folds.count());
   std::vector<std::unique_ptr<Booster>> boosters;
@@ -44,6 +45,7 @@ CrossFit cross_fit(const Problem& problem, const Folds& folds, const BoosterMake
     done += rounds;
     meter.step();
     const double loss = boosters.front()->loss(judge, latest);
+    best.was_cut_short = loss <= loss_to_beat && loss > kNothingLeft;
     if (loss >= best.loss) continue;
     best.loss = loss;
     std::swap(best.held_out, latest);

@@ -17,6 +17,8 @@ struct CrossFit {
   Scores held_out;
   /// The log loss of the given labels under those scores.
   double loss = 0;
+  /// Whether that loss was still falling when the rounds ran out.
+  bool was_cut_short = false;
 };
 
 /// Boosts a model for each fold, all in step, and keeps the rounds with the least held-out loss.

@@ -39,8 +39,6 @@ NoiseFacts::NoiseFacts(const Problem& problem, bool judges_small_classes, const 
     : trusted(problem.classes.size()) {
   const NoiseKnowledge known = problem.knowledge != nullptr ? *problem.knowledge : NoiseKnowledge();
   const std::size_t classes = problem.classes.size();
-  has_verified_rows =
-      context.max_over_team(problem.verified.empty() ? 0 : std::ranges::max(problem.verified)) > 0;
   if (!known.matrix.empty()) {
     if (known.rate || !known.trusted_classes.empty()) {
       throw InputError(

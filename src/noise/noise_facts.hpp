@@ -17,11 +17,14 @@ struct NoiseFacts {
   /// note.
   NoiseFacts(const Problem& problem, bool judges_small_classes, const Context& context);
 
+  [[nodiscard]] bool states_noise() const { return rate || !matrix.empty(); }
+
   std::optional<double> rate;
   Matrix matrix;
+  /// Whether the rate or matrix stands even if the data contradict it.
+  bool is_binding = false;
   /// Non-zero for each label that is always right.
   std::vector<std::uint8_t> trusted;
-  bool has_verified_rows = false;
   std::vector<std::string> notes;
 };
 

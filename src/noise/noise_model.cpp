@@ -7,6 +7,7 @@
 #include <numeric>
 #include <utility>
 
+#include "model/link.hpp"
 #include "noise/noise_patterns.hpp"
 #include "support/math.hpp"
 #include "support/solvers.hpp"
@@ -21,9 +22,16 @@ constexpr double kTraceStrength = 0.002;
 // than the second the scores may still be chance.
 constexpr double kFaintSignal = 0.5;
 constexpr double kClearSignal = 3;
+/// While overlap alone has this chance of explaining the labels, no more than that rate is assumed.
+constexpr double kPlausible = 0.2;
+constexpr double kUnprovenRate = 0.01;
+/// Where scores hardly correlate with labels, noise would have to be heavy, and assuming it wrongly
+/// does most harm. So it needs far more proof.
+constexpr double kWeakCorrelation = 0.35;
+constexpr double kPlausibleIfWeak = 0.004;
 
 /// One noise matrix, standing for a short range of strengths of its pattern.
-struct Hypothesis {
+struct NoiseCandidate {
   const FlipPattern* pattern;
   double strength;
   double width;
@@ -33,7 +41,7 @@ struct Hypothesis {
   /// Its logarithm, until all are normalised.
   double probability = 0;
 
-  Hypothesis(const FlipPattern& of, double at, double range, BlendFit& fit)
+  NoiseCandidate(const FlipPattern& of, double at, double range, BlendFit& fit)
       : pattern(&of), strength(at), width(range) {
     const Matrix noise = of.at(at);
     log_likelihood = fit.refit(noise);
@@ -44,11 +52,11 @@ struct Hypothesis {
 };
 
 /// Tries rising strengths until they are hopeless, and then more where the likelihood is high.
-std::vector<Hypothesis> scan(const FlipPattern& pattern, BlendFit fit) {
+std::vector<NoiseCandidate> scan(const FlipPattern& pattern, BlendFit fit) {
   constexpr double kHopeless = 12;
   constexpr int kSteps = 12;
   constexpr int kMostCuts = 6;
-  std::vector<Hypothesis> line;
+  std::vector<NoiseCandidate> line;
   std::vector<BlendFit> fits;
   double best = -std::numeric_limits<double>::infinity();
   for (int step = 0;
@@ -57,12 +65,12 @@ std::vector<Hypothesis> scan(const FlipPattern& pattern, BlendFit fit) {
     fits.push_back(fit);
     best = std::max(best, line.back().log_likelihood);
   }
-  const auto mass = [best](const Hypothesis& one) {
+  const auto mass = [best](const NoiseCandidate& one) {
     return one.width * math::exp(one.log_likelihood - best);
   };
   for (int cuts = 0; cuts < kMostCuts; ++cuts) {
     double total = 0;
-    for (const Hypothesis& one : line) total += mass(one);
+    for (const NoiseCandidate& one : line) total += mass(one);
     const std::size_t heaviest = std::ranges::max_element(line, {}, mass) - line.begin();
     if (3 * mass(line[heaviest]) < total || line[heaviest].width < 0.005) break;
     const double width = line[heaviest].width /= 3;
@@ -71,13 +79,14 @@ std::vector<Hypothesis> scan(const FlipPattern& pattern, BlendFit fit) {
       line.emplace_back(pattern, line[heaviest].strength + side, width, fits.back());
     }
   }
-  // The prior falls from weak noise to none at full strength.
-  for (Hypothesis& one : line) one.probability = math::log(one.width * 2 * (1 - one.strength));
+  // The prior is flat, but falls to nothing where the classes could swap names.
+  for (NoiseCandidate& one : line)
+    one.probability = math::log(one.width * 0.8 * std::min(1.0, 5 * (1 - one.strength)));
   return line;
 }
 
 /// The strength at which the matrix flips that share of labels, as far as the pattern can.
-Hypothesis with_rate(double rate, const FlipPattern& pattern, BlendFit fit) {
+NoiseCandidate with_rate(double rate, const FlipPattern& pattern, BlendFit fit) {
   double strength = kTraceStrength;
   double full_rate = 0;
   // The true classes' shares depend a little on the strength.
@@ -95,66 +104,172 @@ Hypothesis with_rate(double rate, const FlipPattern& pattern, BlendFit fit) {
     full_rate = flipped / total;
     strength = rate / std::max(full_rate, rate);
   }
-  Hypothesis found(pattern, strength, 0, fit);
+  NoiseCandidate found(pattern, strength, 0, fit);
   found.probability = -1e6 * std::max(rate - full_rate, 0.0);
   return found;
 }
 
-std::vector<Hypothesis> weigh(std::span<const FlipPattern> patterns, std::optional<double> rate,
-                              BlendFit& fit, const Context& context) {
-  const Hypothesis clean(patterns.front(), kTraceStrength, 3 * kTraceStrength, fit);
-  std::vector<std::vector<Hypothesis>> lines(patterns.size());
+std::vector<NoiseCandidate> weigh(std::span<const FlipPattern> patterns, std::optional<double> rate,
+                                  BlendFit& fit, const Context& context) {
+  const NoiseCandidate clean(patterns.front(), kTraceStrength, 3 * kTraceStrength, fit);
+  std::vector<std::vector<NoiseCandidate>> lines(patterns.size());
   context.parallel_for(patterns.size(), [&](std::size_t i) {
     context.checkpoint();
     lines[i] = rate ? std::vector{with_rate(*rate, patterns[i], fit)} : scan(patterns[i], fit);
   });
-  std::vector<Hypothesis> all;
-  // With the first pattern's share of one half, this makes clean labels one chance in three.
+  std::vector<NoiseCandidate> all;
+  // With the first pattern's share of one half, this makes clean labels two chances in five.
   if (!rate) all.push_back(clean);
   for (const auto& line : lines) all.insert(all.end(), line.begin(), line.end());
-  for (Hypothesis& one : all) {
+  for (NoiseCandidate& one : all) {
     one.probability += one.pattern->log_prior + one.log_likelihood;
   }
-  const double top = std::ranges::max_element(all, {}, &Hypothesis::probability)->probability;
+  const double top = std::ranges::max_element(all, {}, &NoiseCandidate::probability)->probability;
   double total = 0;
-  for (Hypothesis& one : all) total += one.probability = math::exp(one.probability - top);
-  for (Hypothesis& one : all) one.probability /= total;
-  std::erase_if(all, [](const Hypothesis& one) { return one.probability < 1e-9; });
+  for (NoiseCandidate& one : all) total += one.probability = math::exp(one.probability - top);
+  for (NoiseCandidate& one : all) one.probability /= total;
+  std::erase_if(all, [](const NoiseCandidate& one) { return one.probability < 1e-9; });
   return all;
 }
 
-double rate_quantile(std::span<const Hypothesis> all, double level) {
-  const auto excess = [&](double rate) {
-    double below = 0;
-    for (const Hypothesis& one : all) {
-      const double range = one.width / one.strength / 3;
-      const double relative_variance = range * range + one.pattern->doubt * one.pattern->doubt;
-      const double deviation = std::sqrt(one.rate_deviation * one.rate_deviation +
-                                         one.rate * one.rate * relative_variance) +
-                               1e-9;
-      below +=
-          one.probability * math::erfc((one.rate - rate) / (deviation * std::numbers::sqrt2)) / 2;
-    }
-    return below - level;
-  };
+/// The posterior probability that the rate is below `rate`.
+double chance_below(std::span<const NoiseCandidate> all, double rate) {
+  double below = 0;
+  for (const NoiseCandidate& one : all) {
+    const double range = one.width / one.strength / 3;
+    const double relative_variance = range * range + one.pattern->doubt * one.pattern->doubt;
+    const double deviation = std::sqrt(one.rate_deviation * one.rate_deviation +
+                                       one.rate * one.rate * relative_variance) +
+                             1e-9;
+    below +=
+        one.probability * math::erfc((one.rate - rate) / (deviation * std::numbers::sqrt2)) / 2;
+  }
+  return below;
+}
+
+double rate_quantile(std::span<const NoiseCandidate> all, double level) {
+  const auto excess = [&](double rate) { return chance_below(all, rate) - level; };
   const Point none{0, excess(0)};
   const Point every{1, excess(1)};
   if (none.value >= 0 || every.value <= 0) return none.value >= 0 ? 0 : 1;
   return find_root(excess, none, every, 1e-7);
 }
 
-/// The posterior mean, weakened to the median rate: a slim chance of heavy noise should not make
-/// clean labels look a little dirty.
-Matrix central_matrix(std::span<const Hypothesis> all) {
+double chance_of_no_noise(std::span<const NoiseCandidate> all) {
+  return all.front().strength == kTraceStrength ? all.front().probability : 0;
+}
+
+/// The posterior mean, weakened to `rate`: a slim chance of heavy noise should not make clean
+/// labels look a little dirty.
+Matrix mean_matrix(std::span<const NoiseCandidate> all, double rate) {
   FlipPattern mean{Matrix(all.front().pattern->flips.rows(), all.front().pattern->flips.rows())};
   double mean_rate = 1e-300;
-  for (const Hypothesis& one : all) {
+  for (const NoiseCandidate& one : all) {
     std::ranges::transform(
         mean.flips.values(), one.pattern->flips.values(), mean.flips.values().begin(),
         [&](double sum, double flips) { return sum + one.probability * one.strength * flips; });
     mean_rate += one.probability * one.rate;
   }
-  return mean.at(std::clamp(rate_quantile(all, 0.5) / mean_rate, 0.01, 1.0));
+  return mean.at(std::clamp(rate / mean_rate, 0.01, 1.0));
+}
+
+NoiseModel settled(Matrix matrix, BlendFit& fit) {
+  NoiseModel model{std::move(matrix), {}};
+  model.blend = fit.settle(model.matrix);
+  const Tally tally = fit.tally(model.matrix);
+  model.rate = tally.rate;
+  model.interval = {std::max(tally.rate - 1.96 * tally.rate_deviation, 0.0),
+                    std::min(tally.rate + 1.96 * tally.rate_deviation, 1.0)};
+  return model;
+}
+
+NoiseModel without_noise(const Evidence& evidence) {
+  BlendFit fit(evidence);
+  return settled(FlipPattern{Matrix(evidence.classes, evidence.classes)}.at(0), fit);
+}
+
+/// An upper bound on the rate: the share of wrong labels if each class's surest rows are certain.
+/// Given many rows, trees learn a floor of flips as if it were overlap, and hide it from the
+/// likelihood. This bound takes many rows too, and is 0 without them.
+double rate_at_floor(const Evidence& evidence, const Blend& blend) {
+  constexpr std::size_t kFewestRows = 10'000;
+  constexpr std::size_t kLargestFloor = 500;
+  if (evidence.rows() < kFewestRows) return 0;
+  const Matrix chances = to_probabilities(blend.of(evidence.members), 1, Context({1}));
+  std::vector<std::size_t> rows(evidence.rows());
+  std::iota(rows.begin(), rows.end(), 0);
+  double rate = 0;
+  double variance = 0;
+  for (std::size_t k = 0; k < evidence.classes; ++k) {
+    double share = 0;
+    for (const std::size_t row : rows) share += chances(row, k) / static_cast<double>(rows.size());
+    const std::size_t surest = std::clamp<std::size_t>(share * rows.size() / 4, 1, kLargestFloor);
+    std::ranges::partial_sort(rows, rows.begin() + surest, std::greater(),
+                              [&](std::size_t row) { return std::pair(chances(row, k), row); });
+    double weight = 0;
+    double flipped = 0;
+    for (const std::size_t row : std::span(rows).first(surest)) {
+      weight += evidence.weights[row];
+      flipped += std::cmp_equal(evidence.labels[row], k) ? 0 : evidence.weights[row];
+    }
+    flipped /= weight;
+    rate += share * flipped;
+    variance += share * share * flipped * (1 - flipped) / static_cast<double>(surest);
+  }
+  return rate + std::sqrt(variance);
+}
+
+/// From the labels alone.
+NoiseModel inferred_noise(const Evidence& evidence, std::span<const FlipPattern> patterns,
+                          const Context& context) {
+  BlendFit fit(evidence);
+  const double signal = evidence.signal();
+  const std::array widest{0.0, 1 - 1 / static_cast<double>(evidence.classes)};
+  if (signal < kFaintSignal) {
+    NoiseModel model = settled(patterns.front().at(kTraceStrength), fit);
+    model.interval = widest;
+    model.has_signal = false;
+    return model;
+  }
+  const std::vector<NoiseCandidate> all = weigh(patterns, std::nullopt, fit, context);
+  const double median = rate_quantile(all, 0.5);
+  const bool is_weak = signal - 2 < kWeakCorrelation * std::sqrt(evidence.independent_rows);
+  const bool may_be_overlap =
+      signal < kClearSignal || chance_of_no_noise(all) > (is_weak ? kPlausibleIfWeak : kPlausible);
+  NoiseModel model =
+      settled(mean_matrix(all, may_be_overlap ? std::min(median, kUnprovenRate) : median), fit);
+  if (may_be_overlap) model.unproven_rate = median;
+  model.has_signal = signal >= kClearSignal;
+  model.interval = {rate_quantile(all, 0.025),
+                    std::max(rate_quantile(all, 0.975), rate_at_floor(evidence, model.blend))};
+  if (!model.has_signal) model.interval = widest;
+  if (may_be_overlap || model.interval[0] < kTraceStrength) model.interval[0] = 0;
+  model.odds_to_flag = std::max(
+      1.0, model.interval[0] > 0 ? model.rate / model.interval[0]
+                                 : most_common_mistake(model.matrix).chance / (kTraceStrength / 2));
+  return model;
+}
+
+NoiseModel stated_noise(const Evidence& evidence, std::span<const FlipPattern> patterns,
+                        const NoiseFacts& facts, const Context& context) {
+  BlendFit fit(evidence);
+  if (!facts.matrix.empty()) return settled(facts.matrix, fit);
+  if (facts.rate == 0.0) return without_noise(evidence);
+  const std::vector<NoiseCandidate> all = weigh(patterns, facts.rate, fit, context);
+  NoiseModel model = settled(mean_matrix(all, rate_quantile(all, 0.5)), fit);
+  model.interval = {rate_quantile(all, 0.025), rate_quantile(all, 0.975)};
+  return model;
+}
+
+double stated_rate(const Evidence& evidence, const NoiseFacts& facts) {
+  if (facts.rate) return *facts.rate;
+  double flipped = 0;
+  for (std::size_t row = 0; row < evidence.rows(); ++row) {
+    const std::size_t label = evidence.labels[row];
+    const bool is_verified = !evidence.verified.empty() && evidence.verified[row] != 0;
+    flipped += is_verified ? 0 : evidence.weights[row] * (1 - facts.matrix(label, label));
+  }
+  return flipped / evidence.fair_weight;
 }
 
 }  // namespace
@@ -176,34 +291,26 @@ Mistake most_common_mistake(const Matrix& noise) {
 
 NoiseModel estimate_noise(const Evidence& evidence, const NoiseFacts& facts,
                           const Context& context) {
-  BlendFit fit(evidence);
-  NoiseModel model{facts.matrix, {}};
-  const std::vector<FlipPattern> patterns = facts.matrix.empty() && facts.rate != 0.0
-                                                ? flip_patterns(evidence, facts)
-                                                : std::vector<FlipPattern>();
-  const double signal = patterns.empty() || facts.rate ? kClearSignal : evidence.signal();
-  if (signal < kFaintSignal) {
-    model.matrix = patterns.front().at(kTraceStrength);
-  } else if (!patterns.empty()) {
-    const std::vector<Hypothesis> all = weigh(patterns, facts.rate, fit, context);
-    model.matrix = central_matrix(all);
-    model.interval = {rate_quantile(all, 0.025), rate_quantile(all, 0.975)};
-  } else if (model.matrix.empty()) {
-    model.matrix = FlipPattern{Matrix(evidence.classes, evidence.classes)}.at(0);
-  }
-  model.blend = fit.settle(model.matrix);
-  const Tally tally = fit.tally(model.matrix);
-  model.rate = tally.rate;
-  if (patterns.empty()) {
-    model.interval = {std::max(tally.rate - 1.96 * tally.rate_deviation, 0.0),
-                      std::min(tally.rate + 1.96 * tally.rate_deviation, 1.0)};
-  }
-  if (signal < kClearSignal) model.interval = {0, 1 - 1 / static_cast<double>(evidence.classes)};
-  const bool may_well_be_clean = model.interval[0] < kTraceStrength / 2 && model.interval[1] < 0.05;
-  if (!patterns.empty() && !facts.rate && (signal < kClearSignal || may_well_be_clean)) {
-    model.caution = std::max(1.0, most_common_mistake(model.matrix).chance / (kTraceStrength / 2));
-  }
-  return model;
+  const std::vector<FlipPattern> patterns = flip_patterns(evidence, facts);
+  if (patterns.empty()) return without_noise(evidence);
+  if (!facts.states_noise()) return inferred_noise(evidence, patterns, context);
+  NoiseModel stated = stated_noise(evidence, patterns, facts, context);
+  if (facts.is_binding) return stated;
+
+  NoiseModel inferred = inferred_noise(evidence, patterns, context);
+  stated.has_signal = inferred.has_signal;
+  const double rate = stated_rate(evidence, facts);
+  // A user's figure is a round guess, so it must be far off.
+  const bool is_too_high = rate > 1.25 * inferred.interval[1] + 0.05;
+  if (!is_too_high && rate > 0.8 * inferred.interval[0] - 0.01) return stated;
+  const Dispute dispute{rate, inferred.interval, !is_too_high || !facts.matrix.empty()};
+  // Labels change only as far as both the statement and the data allow.
+  if (is_too_high)
+    stated.odds_to_flag =
+        inferred.odds_to_flag * rate / std::max(inferred.rate, kTraceStrength / 2);
+  NoiseModel& chosen = dispute.is_obeyed ? stated : inferred;
+  chosen.dispute = dispute;
+  return std::move(chosen);
 }
 
 }  // namespace sturdyboost

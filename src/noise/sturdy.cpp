@@ -3,11 +3,12 @@
 #include <sturdyboost/error.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 
+#include "noise/class_profiles.hpp"
 #include "noise/cross_fit.hpp"
-#include "noise/judgement.hpp"
 #include "select/subproblem.hpp"
 #include "support/random.hpp"
 
@@ -21,7 +22,7 @@ struct Stage {
   std::vector<Ensemble> models;
   std::vector<Scores> held_out;
   NoiseModel noise;
-  bool ran_out_of_rounds = false;
+  std::size_t members_cut_short = 0;
   bool has_all_members = false;
 };
 
@@ -33,17 +34,17 @@ class StageFitter {
       : problem_(problem),
         committee_(committee),
         facts_(facts),
-        makers_(committee.makers(assumed_noise)),
+        members_(committee.under(assumed_noise)),
         seed_step_(assumed_noise.rows()) {}
 
   /// Goes on until the stage has `count` members, or all.
   void fit(const Context& context, std::size_t count = SIZE_MAX) {
-    count = std::min(count, makers_.size());
+    count = std::min(count, members_.size());
     if (count == stage_.models.size()) return;
     const Context each = context.portion(1 / static_cast<double>(count - stage_.models.size()));
     while (stage_.models.size() < count) fit_next(each);
     stage_.noise = estimate_noise(Evidence(problem_, stage_.held_out, context), facts_, context);
-    stage_.has_all_members = count == makers_.size();
+    stage_.has_all_members = count == members_.size();
   }
 
   [[nodiscard]] const Stage& stage() const { return stage_; }
@@ -60,8 +61,8 @@ class StageFitter {
           "the default method needs rows to hold out, but all of them are one group, one moment "
           "or copies of one record; give more, or choose another method");
     }
-    CrossFit fit = cross_fit(own, folds, makers_[stage_.models.size()], committee_.limits, context);
-    stage_.ran_out_of_rounds |= fit.ensemble.rounds() == committee_.limits.rounds;
+    CrossFit fit = members_[stage_.models.size()](own, folds, context);
+    stage_.members_cut_short += fit.was_cut_short ? 1 : 0;
     stage_.models.push_back(std::move(fit.ensemble));
     stage_.held_out.push_back(std::move(fit.held_out));
   }
@@ -69,7 +70,7 @@ class StageFitter {
   const Problem& problem_;
   const Committee& committee_;
   const NoiseFacts& facts_;
-  std::vector<BoosterMaker> makers_;
+  std::vector<Member> members_;
   std::uint64_t seed_ = problem_.seed;
   std::uint64_t seed_step_;
   Stage stage_;
@@ -117,43 +118,69 @@ Ensemble blended(std::vector<Ensemble> models, const Blend& blend) {
   return sum;
 }
 
+// The model goes by the order of values alone, but a value far outside its class's usual range is
+// a reason to doubt a label.
+Opinions opinions_of(const Stage& stage, const Problem& problem, const Committee& committee,
+                     const Context& context) {
+  constexpr double kShareOfProfiles = 0.3;
+  std::array<Scores, 2> both{stage.noise.blend.of(stage.held_out), {}};
+  if (!committee.has_simple_members)
+    return {std::move(both[0]), stage.noise.blend.of(stage.held_out)};
+  const Folds folds(problem, committee.folds, context);
+  both[1] = cross_fit_profiles(problem, folds, NumberScale::kValues, context).held_out;
+  Scores plainer = leaning_on_second(Evidence(problem, both, context), kShareOfProfiles).of(both);
+  return {std::move(both[0]), std::move(plainer)};
+}
+
 }  // namespace
+
+Glance glance_at(const Problem& problem, const SturdyOptions& options, const Context& context) {
+  const NoiseFacts facts(problem, false, context);
+  const Committee committee = choose_committee(problem, options, 0.4, context);
+  StageFitter plain(problem, committee, {}, facts);
+  plain.fit(context, 1);
+  Stage stage = plain.take();
+  return {stage.noise.blend.of(stage.held_out), std::move(stage.noise)};
+}
 
 Matrix estimate_noise_matrix(const Problem& problem, const SturdyOptions& options,
                              const Context& context) {
-  const NoiseFacts facts(problem, false, context);
+  NoiseFacts facts(problem, false, context);
   if (!facts.matrix.empty()) return facts.matrix;
-  return run_pilot(Subproblem(problem, kPilotRows, context), options, facts).noise.matrix;
+  facts.is_binding = true;
+  const ProblemWithRecords known(problem, context);
+  return run_pilot(Subproblem(known.problem(), kPilotRows, context), options, facts).noise.matrix;
 }
 
-Boosted fit_sturdy(const Problem& problem, const SturdyOptions& options, const Context& context) {
+SturdyFit fit_sturdy(const Problem& given, const SturdyOptions& options, const Context& context) {
+  const ProblemWithRecords known(given, context);
+  const Problem& problem = known.problem();
   const NoiseFacts facts(problem, false, context);
   constexpr double kPilotShare = 0.3;
   const Subproblem sample(problem, kPilotRows,
                           context.portion(kPilotShare, "estimating the noise"));
   Stage stage = run_pilot(sample, options, facts);
+  const Committee committee = choose_committee(problem, options, 1, context);
   if (is_noisy(stage.noise) || !stage.has_all_members || !sample.is_whole()) {
-    const Committee committee = choose_committee(problem, options, 1, context);
     const Matrix assumed = is_noisy(stage.noise) ? stage.noise.matrix : Matrix();
     StageFitter refit(problem, committee, assumed, facts);
     refit.fit(context.portion(1 - kPilotShare));
     stage = refit.take();
   }
 
-  Boosted fit{blended(std::move(stage.models), stage.noise.blend),
-              stage.noise.blend.of(stage.held_out), true};
-  fit.audit = judge_labels(problem, fit.scores, stage.noise, facts, context);
+  const bool was_cut_short = 2 * stage.members_cut_short > stage.models.size();
+  SturdyFit fit{{blended(std::move(stage.models), stage.noise.blend), {}, true},
+                opinions_of(stage, problem, committee, context.portion(0)),
+                stage.noise};
   if (std::ranges::count(problem.weights, 0.0) > 0) {
-    fit.scores = Scores(problem.rows(), fit.ensemble.base);
-    add_trees(fit.ensemble.trees, problem.data->columns(), fit.scores, context);
+    fit.boosted.scores = Scores(problem.rows(), fit.boosted.ensemble.base);
+    add_trees(fit.boosted.ensemble.trees, problem.data->columns(), fit.boosted.scores, context);
+  } else {
+    fit.boosted.scores = fit.noise.blend.of(stage.held_out);
   }
-  fit.caution = stage.noise.caution;
-  fit.noise_matrix = stage.noise.matrix;
-  fit.summary.status = stage.ran_out_of_rounds ? Status::kMaxRounds : Status::kEarlyStopped;
-  fit.summary.notes = facts.notes;
-  fit.summary.figures = {{"noise_rate", fit.audit->noise_rate},
-                         {"noise_rate_low", fit.audit->noise_rate_interval[0]},
-                         {"noise_rate_high", fit.audit->noise_rate_interval[1]}};
+  fit.boosted.noise_matrix = fit.noise.matrix;
+  fit.boosted.summary.status = was_cut_short ? Status::kMaxRounds : Status::kEarlyStopped;
+  fit.boosted.summary.notes = facts.notes;
   return fit;
 }
 

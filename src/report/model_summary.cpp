@@ -73,6 +73,20 @@ std::string class_table(const Matrix& matrix, const std::vector<std::string>& cl
   return "\n" + aligned(rows, "lr");
 }
 
+Json conclusions_json(const Audit& audit) {
+  Json findings = Json::array();
+  for (const Finding& finding : audit.findings) {
+    findings.push_back({{"kind", to_string(finding.kind)},
+                        {"column", finding.column ? Json(*finding.column) : Json()},
+                        {"message", finding.message}});
+  }
+  return {{"noise_rate", audit.noise_rate},
+          {"noise_rate_interval", audit.noise_rate_interval},
+          {"wrong_share_interval", audit.wrong_share_interval},
+          {"findings", findings},
+          {"verdict", audit.verdict}};
+}
+
 std::string noise_matrix_text(const Matrix& matrix, const std::vector<std::string>& classes) {
   return class_table(matrix, classes, "true class \\ label",
                      [](double share) { return percent(share); });

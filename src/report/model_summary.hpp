@@ -2,6 +2,7 @@
 
 #include "report/output/json.hpp"
 
+#include <sturdyboost/audit.hpp>
 #include <sturdyboost/model.hpp>
 
 #include <string>
@@ -24,5 +25,8 @@ std::vector<std::size_t> most_important_features(const Model& model, std::size_t
 std::string class_table(const Matrix& matrix, const std::vector<std::string>& classes,
                         const std::string& corner, std::string (*format)(double));
 std::string noise_matrix_text(const Matrix& matrix, const std::vector<std::string>& classes);
+
+/// An audit's rates, findings and verdict.
+Json conclusions_json(const Audit& audit);
 
 }  // namespace sturdyboost

@@ -7,7 +7,8 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "select/patterns.hpp"
+#include "select/duplicate_rows.hpp"
+#include "select/near_copies.hpp"
 #include "support/random.hpp"
 #include "support/row_sample.hpp"
 
@@ -63,17 +64,14 @@ class Units {
 
 /// Copies are few, share a label, and have a pattern that chance would not repeat.
 bool repeats_by_nature(const Unit& unit, double log_expected, std::size_t sampled) {
-  constexpr double kLogPlausible = -2.3;
   if (unit.size >= 30 && unit.size * 50 >= sampled) return true;
   // In a table of counts, a pattern's row for one label would teach the opposite of its other row.
   if (unit.mixed_labels && unit.mixed_weights) return false;
-  return log_expected > kLogPlausible || (unit.mixed_labels && unit.size >= 6);
+  return log_expected > kLogPlausibleRepeats || (unit.mixed_labels && unit.size >= 6);
 }
 
-/// Rows that must stay together get the same key.
-std::vector<std::uint64_t> row_keys(const Problem& problem, const Units& units,
-                                    const Context& context) {
-  if (!problem.groups.empty()) return {problem.groups.begin(), problem.groups.end()};
+std::vector<std::uint64_t> keys_of_copies(const Problem& problem, const Units& units,
+                                          const Context& context) {
   std::vector<std::uint64_t> keys = pattern_hashes(*problem.data, context);
   std::vector<Unit> repeated = units.by(keys);
   std::erase_if(repeated, [](const Unit& unit) { return unit.size == 1; });
@@ -90,6 +88,14 @@ std::vector<std::uint64_t> row_keys(const Problem& problem, const Units& units,
     if (natural.contains(keys[row])) keys[row] = mix(1, place);
   });
   return keys;
+}
+
+/// Rows that must stay together get the same key.
+std::vector<std::uint64_t> row_keys(const Problem& problem, const Units& units,
+                                    const Context& context) {
+  if (!problem.groups.empty()) return {problem.groups.begin(), problem.groups.end()};
+  if (!problem.records.empty()) return {problem.records.begin(), problem.records.end()};
+  return keys_of_copies(problem, units, context);
 }
 
 /// Largest first, each unit goes to the fold that has least of its class.
@@ -125,6 +131,14 @@ std::vector<double> deal_by_time(std::vector<Unit>& dealt, std::span<const doubl
 }
 
 }  // namespace
+
+ProblemWithRecords::ProblemWithRecords(const Problem& problem, const Context& context)
+    : problem_(problem) {
+  if (!problem.records.empty()) return;
+  records_ = keys_of_copies(problem, Units(problem, context), context);
+  join_near_copies(records_, problem, context);
+  problem_.records = records_;
+}
 
 Folds::Folds(const Problem& problem, std::size_t count, const Context& context)
     : weights_(problem.weights), folds_(problem.rows()) {

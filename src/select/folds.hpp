@@ -9,6 +9,20 @@
 
 namespace sturdyboost {
 
+/// A problem that knows its records: which rows are exact or near copies of one another.
+class ProblemWithRecords {
+ public:
+  ProblemWithRecords(const Problem& problem, const Context& context);
+  ProblemWithRecords(const ProblemWithRecords&) = delete;
+  ProblemWithRecords& operator=(const ProblemWithRecords&) = delete;
+
+  [[nodiscard]] const Problem& problem() const { return problem_; }
+
+ private:
+  Problem problem_;
+  std::vector<std::uint64_t> records_;
+};
+
 /// Divides a problem's rows into folds with about equal shares of each class.
 ///
 /// A row must not be judged by a model that saw its label, so copies of a record stay together, as

@@ -7,7 +7,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -34,10 +33,14 @@ struct Problem {
   std::span<const std::uint8_t> verified = {};
   std::span<const std::int64_t> groups = {};
   std::span<const double> times = {};
+  /// A key that the copies of one record share. See `ProblemWithRecords`.
+  std::span<const std::uint64_t> records = {};
   /// Null if the user knows nothing of the noise.
   const NoiseKnowledge* knowledge = nullptr;
 
   [[nodiscard]] std::size_t rows() const { return labels.size(); }
+  /// The training rows' features. Any validation rows follow those rows.
+  [[nodiscard]] const Table& table() const { return *data->tables().front(); }
   [[nodiscard]] std::size_t outputs() const { return outputs_for(classes.size()); }
 
   [[nodiscard]] Problem weighted(std::span<const double> other_weights) const {
@@ -62,9 +65,6 @@ struct Boosted {
   TrainingSummary summary = {};
   std::vector<std::size_t> removed_rows = {};
   Matrix noise_matrix = {};
-  std::optional<Audit> audit = std::nullopt;
-  /// The `NoiseModel::caution` of the audit.
-  double caution = 1;
 };
 
 using Trainer = std::function<Boosted(const Problem&, const Context&)>;

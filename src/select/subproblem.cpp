@@ -21,25 +21,28 @@ Table sample_table(const Table& table, const RowSample& sample) {
   return Table::positional(std::move(columns));
 }
 
+std::size_t affordable_rows(const Table& table, std::size_t most_rows) {
+  // A sample is stored densely, which a very wide table cannot afford.
+  constexpr std::size_t kMostValues = 50'000'000;
+  return most_rows * table.columns().size() > kMostValues ? SIZE_MAX : most_rows;
+}
+
 }  // namespace
 
 Subproblem::Subproblem(const Problem& whole, std::size_t most_rows, const Context& context)
-    : problem_(whole), context_(context) {
-  // A sample is stored densely, which a very wide table cannot afford.
-  constexpr std::size_t kMostValues = 50'000'000;
-  const Table& table = *whole.data->tables().front();
-  const RowSample sample(context, table.rows(),
-                         most_rows * table.columns().size() > kMostValues ? SIZE_MAX : most_rows);
-  rows_ = sample.size();
-  if (sample.is_everything()) return;
+    : problem_(whole),
+      context_(context),
+      sample_(context, whole.table().rows(), affordable_rows(whole.table(), most_rows)) {
+  if (sample_.is_everything()) return;
 
   context_ = context.with_team(nullptr);
-  table_ = sample_table(table, sample);
-  labels_ = sample.take(whole.labels);
-  weights_ = sample.take(whole.weights);
-  verified_ = sample.take(whole.verified);
-  groups_ = sample.take(whole.groups);
-  times_ = sample.take(whole.times);
+  table_ = sample_table(whole.table(), sample_);
+  labels_ = sample_.take(whole.labels);
+  weights_ = sample_.take(whole.weights);
+  verified_ = sample_.take(whole.verified);
+  groups_ = sample_.take(whole.groups);
+  times_ = sample_.take(whole.times);
+  records_ = sample_.take(whole.records);
   data_.emplace(whole.data->schema(), std::vector<const Table*>{&table_}, weights_, kValueBins,
                 context_);
   problem_ = {.data = &*data_,
@@ -49,7 +52,8 @@ Subproblem::Subproblem(const Problem& whole, std::size_t most_rows, const Contex
               .seed = whole.seed,
               .verified = verified_,
               .groups = groups_,
-              .times = times_};
+              .times = times_,
+              .records = records_};
 }
 
 Scores sample_scores(const Scores& scores, const RowSample& sample) {

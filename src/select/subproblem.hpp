@@ -22,12 +22,14 @@ class Subproblem {
   [[nodiscard]] const Context& context() const { return context_; }
   [[nodiscard]] bool is_whole() const { return !data_; }
   /// Over all workers.
-  [[nodiscard]] std::size_t rows() const { return rows_; }
+  [[nodiscard]] std::size_t rows() const { return sample_.size(); }
+  /// The whole problem's rows that were taken.
+  [[nodiscard]] const RowSample& sample() const { return sample_; }
 
  private:
   Problem problem_;
   Context context_;
-  std::size_t rows_ = 0;
+  RowSample sample_;
   Table table_;
   std::optional<BinnedData> data_;
   std::vector<std::int32_t> labels_;
@@ -35,6 +37,7 @@ class Subproblem {
   std::vector<std::uint8_t> verified_;
   std::vector<std::int64_t> groups_;
   std::vector<double> times_;
+  std::vector<std::uint64_t> records_;
 };
 
 /// The scores of the sampled rows.

@@ -1,5 +1,7 @@
 #include "support/row_sample.hpp"
 
+#include <sturdyboost/error.hpp>
+
 #include <algorithm>
 #include <utility>
 
@@ -25,6 +27,26 @@ RowPlaces::RowPlaces(const Context& context, std::size_t rows) {
   }
 }
 
+std::shared_ptr<const Team> team_of_rows(const Context& context, std::size_t rows,
+                                         const std::optional<std::vector<std::size_t>>& kept) {
+  if (context.team() == nullptr) return nullptr;
+  auto team = std::make_shared<Team>(*context.team());
+  const auto kept_before = [&](std::size_t row) {
+    return kept ? std::ranges::lower_bound(*kept, row) - kept->begin()
+                : static_cast<std::int64_t>(row);
+  };
+  std::vector<std::int64_t> counts(team->partition_rows.size());
+  std::size_t end = 0;
+  for (const std::size_t partition : team->own_partitions) {
+    const std::size_t begin = std::exchange(end, end + team->partition_rows.at(partition));
+    counts[partition] = kept_before(end) - kept_before(begin);
+  }
+  if (end != rows) throw InputError("a worker's rows are not those of its partitions");
+  context.sum_over_team(counts);
+  team->partition_rows.assign(counts.begin(), counts.end());
+  return team;
+}
+
 std::vector<std::size_t> spread_rows(std::size_t rows, std::size_t most) {
   std::vector<std::size_t> sample(std::min(rows, most));
   for (std::size_t i = 0; i < sample.size(); ++i) {
@@ -32,6 +54,13 @@ std::vector<std::size_t> spread_rows(std::size_t rows, std::size_t most) {
     const std::size_t begin = rows * i / sample.size();
     sample[i] = begin + mix(0, i) % (rows * (i + 1) / sample.size() - begin);
   }
+  return sample;
+}
+
+RowSample RowSample::among(const Context& context, std::size_t rows,
+                           const std::vector<std::size_t>& eligible, std::size_t most) {
+  RowSample sample(context.with_team(team_of_rows(context, rows, eligible)), eligible.size(), most);
+  for (Member& member : sample.members_) member.row = eligible[member.row];
   return sample;
 }
 

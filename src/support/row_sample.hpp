@@ -3,6 +3,8 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
+#include <optional>
 #include <span>
 #include <type_traits>
 #include <vector>
@@ -39,6 +41,11 @@ class RowPlaces {
   std::vector<Run> runs_;
 };
 
+/// The context's team, as it would be if each worker had only the `kept` of its `rows`, which are
+/// ascending and by default all. Null if there is no team.
+std::shared_ptr<const Team> team_of_rows(const Context& context, std::size_t rows,
+                                         const std::optional<std::vector<std::size_t>>& kept);
+
 /// Up to `most` rows spread over the table, ascending. They depend on nothing but the two counts.
 std::vector<std::size_t> spread_rows(std::size_t rows, std::size_t most);
 
@@ -52,6 +59,9 @@ class RowSample {
   };
 
   RowSample(Context context, std::size_t rows, std::size_t most);
+  /// A sample of the `eligible` rows alone, which are ascending.
+  static RowSample among(const Context& context, std::size_t rows,
+                         const std::vector<std::size_t>& eligible, std::size_t most);
 
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] bool is_everything() const { return everything_; }

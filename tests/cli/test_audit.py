@@ -70,7 +70,8 @@ def test_a_corrected_libsvm_file_is_libsvm(cli, desk):
 def test_the_terminal_gets_the_verdict_first_and_the_top_suspects(audited, module_desk):
     arguments = ("audit", "noisy.csv", "--model", "audit.json", "--id", "customer", "--top", 3)
     shown = module_desk.cli(*arguments).stdout
-    assert shown.startswith(module_desk.cli.json(*arguments)["verdict"])
+    words = [word for word in shown.split() if word != "*"]
+    assert " ".join(words).startswith(module_desk.cli.json(*arguments)["verdict"])
     assert shown.count("-C") == 3
 
 

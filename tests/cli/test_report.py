@@ -26,8 +26,8 @@ def texts(page, selector):
 
 
 def test_the_verdict_comes_first(page, summary):
-    assert f"{summary['noise_rate']:.1%}" in texts(page, "h1")[0]
-    assert texts(page, "#verdict") == [summary["verdict"]]
+    assert f"{summary['wrong_share_interval'][0]:.1%} or more" in texts(page, "h1")[0]
+    assert " ".join(texts(page, "#verdict > *")) == summary["verdict"]
     tops = [page.find_element("id", name).rect["y"] for name in ["verdict", "matrix", "suspects"]]
     assert tops == sorted(tops)
 

@@ -4,8 +4,8 @@
 #include <numeric>
 #include <set>
 
+#include "audit/judgement.hpp"
 #include "methods/training_set.hpp"
-#include "noise/judgement.hpp"
 #include "samples.hpp"
 #include "select/folds.hpp"
 
@@ -57,7 +57,8 @@ TEST(Audit, LeavesCleanLabelsAlone) {
   const Audit audit = audit_of(mixed(1000, 3));
   EXPECT_LT(audit.noise_rate, 0.005);
   EXPECT_EQ(audit.noise_rate_interval[0], 0);
-  EXPECT_THAT(audit.verdict, HasSubstr("clean"));
+  EXPECT_EQ(audit.wrong_share_interval, (std::array{0.0, 1.0}));
+  EXPECT_THAT(audit.verdict, HasSubstr("does not prove them right"));
 }
 
 TEST(Audit, FindsWhichClassIsMistakenForWhich) {
@@ -73,14 +74,38 @@ TEST(Audit, SaysWhenTheDataLeavesTheRateOpen) {
   Dataset data = mixed(150);
   data.features = Table({data.features.columns()[3]});
   const Audit audit = audit_of(data);
-  EXPECT_THAT(audit.verdict, HasSubstr("leaves the rate open"));
+  EXPECT_THAT(audit.verdict, HasSubstr("cannot"));
   EXPECT_GT(audit.noise_rate_interval[1] - audit.noise_rate_interval[0], 0.1);
+}
+
+TEST(Audit, NamesTheClerkWhoInvertsLabelsAndLearnsFromTheOthers) {
+  const Dataset clean = mixed(900, 3);
+  Dataset data = clean;
+  std::vector<std::string> clerks;
+  for (std::size_t row = 0; row < data.rows(); ++row) {
+    clerks.emplace_back(1, static_cast<char>('A' + row % 5));
+    if (clerks.back() == "C") data.labels.codes[row] = (data.labels.codes[row] + 1) % 3;
+  }
+  data.sources = Table({Column::text("clerk", clerks)});
+  const Audit audit = audit_of(data);
+  ASSERT_EQ(audit.findings.size(), 1U);
+  EXPECT_EQ(audit.findings[0].kind, FindingKind::kSource);
+  EXPECT_EQ(audit.findings[0].column, "clerk");
+  EXPECT_THAT(audit.verdict, HasSubstr("'clerk' is 'C'"));
+  EXPECT_GT(share_wrong(data, clean, std::span<const std::size_t>(audit.ranking()).first(180)),
+            0.95);
+  EXPECT_GT(audit.wrong_share_interval[0], 0.15);
+  EXPECT_LT(audit.wrong_share_interval[0], 0.2);
 }
 
 TEST(Audit, UsesWhatTheUserKnows) {
   Dataset noisy = with_flips(mixed(400), 0.2);
-  EXPECT_NEAR(audit_of(noisy, {.rate = 0.1}).noise_rate, 0.1, 0.01);
-  EXPECT_EQ(audit_of(noisy, {.rate = 0.0}).noise_rate, 0);
+  const auto errors_expected = [&](double rate) {
+    return audit_of(noisy, {.rate = rate}).expected_errors().back();
+  };
+  EXPECT_EQ(errors_expected(0), 0);
+  EXPECT_LT(errors_expected(0.02), errors_expected(0.2) - 10);
+  EXPECT_LT(audit_of(noisy, {.rate = 0.2}).wrong_share_interval[1], 0.3);
 
   Matrix matrix(2, 2, 0.25);
   matrix(0, 0) = matrix(1, 1) = 0.75;
@@ -170,9 +195,12 @@ TEST(Audit, CoversRowsThatTrainingLeftOut) {
 TEST(Audit, FlagsRowsOfNoWeightWithTheSameCaution) {
   const Dataset data = with_flips(mixed(400), 0.2);
   const Fit fit = train(data);
-  const auto flags = [&](double caution) {
+  const Context context({1});
+  const TrainingSet rows(data, nullptr, {}, context);
+  const auto flags = [&](double odds_to_flag) {
     Audit audit = fit.audit.value();
-    judge_left_out_rows(audit, caution, fit.model, data, {}, {});
+    const RowJudge judge(rows.problem(), audit.noise_matrix, odds_to_flag, context);
+    judge_left_out_rows(audit, judge, fit.model, data, {}, {});
     return std::ranges::count(audit.flagged, 1);
   };
   EXPECT_GT(flags(1), 40);

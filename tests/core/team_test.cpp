@@ -86,6 +86,26 @@ TEST(Team, SamplesAndSolvesAlike) {
   expect_same_model(data, {"brownboost", {{"rounds", 20}, {"epsilon", 0.12}}}, partitions);
 }
 
+TEST(Team, MakesTheSameFindings) {
+  Dataset data = samples::mixed(600);
+  std::vector<double> days;
+  for (std::size_t row = 0; row < data.rows(); ++row) {
+    days.push_back(static_cast<double>(row * 7 % 600) + 0.5);
+    if (days.back() < 120) data.labels.codes[row] = 1 - data.labels.codes[row];
+  }
+  data.sources = Table({Column::numbers("day", days)});
+  std::vector<std::size_t> rows(630);
+  for (std::size_t i = 0; i < rows.size(); ++i) rows[i] = i % 600;
+  data = data.take(rows);
+  data.labels.codes[629] = 1 - data.labels.codes[629];
+
+  const Audit alone = train(data).audit.value();
+  ASSERT_FALSE(alone.findings.empty());
+  EXPECT_EQ(alone.findings[0].column, "day");
+  for (const Fit& fit : train_together(data, {}, {{200, 1}, {430, 0}}))
+    EXPECT_EQ(fit.audit.value().verdict, alone.verdict);
+}
+
 TEST(Team, AuditsEachWorkersOwnRowsOfALargeTable) {
   const Dataset data = samples::with_flips(samples::mixed(70'000), 0.1);
   const TrainSettings settings{"sturdy", {{"rounds", 5}, {"leaves", 3}, {"folds", 2}}};

@@ -99,7 +99,8 @@ def test_what_the_user_knows_is_respected():
     np.testing.assert_allclose(
         sturdyboost.audit(X, given, noise_matrix=matrix).noise_matrix, matrix
     )
-    assert sturdyboost.audit(X, given, noise_rate=0.1).noise_rate == pytest.approx(0.1, abs=0.04)
+    few, many = (sturdyboost.audit(X, given, noise_rate=rate) for rate in (0.01, 0.15))
+    assert few.flagged.sum() < many.flagged.sum()
 
 
 @pytest.mark.parametrize("known", ["groups", "times"])

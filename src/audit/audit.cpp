@@ -5,8 +5,11 @@
 #include <cmath>
 #include <numeric>
 
+#include "audit/examination.hpp"
+#include "audit/telltale_columns.hpp"
 #include "data/checks.hpp"
-#include "noise/judgement.hpp"
+#include "model/model_data.hpp"
+#include "select/subproblem.hpp"
 #include "support/math.hpp"
 #include "support/text.hpp"
 
@@ -45,18 +48,51 @@ void check_probabilities(const Matrix& probabilities, const Dataset& data) {
   }
 }
 
-Audit audit_scores(Problem problem, const Dataset& data, const Scores& scores, bool from_model,
-                   bool of_true_class, const Runtime& runtime) {
+/// `model` is null if the probabilities are the user's own.
+Audit audit_scores(const Dataset& data, std::span<const std::string> classes, const Scores& scores,
+                   const Model* model, const NoiseKnowledge& knowledge, const Runtime& runtime) {
   const Context context(runtime);
+  const std::vector<std::int32_t> labels = data.labels.codes_in(classes);
   std::vector<double> weights = data.weights;
   weights.resize(data.rows(), 1.0);
-  problem.weights = weights;
-  problem.verified = data.verified;
-  const NoiseFacts facts(problem, from_model, context);
-  Evidence evidence(problem, {&scores, 1}, context);
-  evidence.is_calibrated = of_true_class || evidence.rows() < kFewestRowsToRecalibrate;
-  const NoiseModel noise = estimate_noise(evidence, facts, context);
-  return judge_labels(problem, noise.blend.of({&scores, 1}), noise, facts, context);
+  const Problem problem{.data = nullptr,
+                        .classes = classes,
+                        .labels = labels,
+                        .weights = weights,
+                        .verified = data.verified,
+                        .knowledge = &knowledge};
+  const NoiseFacts facts(problem, model != nullptr, context);
+  const auto noise_among = [&](std::span<const double> chosen) {
+    Evidence evidence(problem.weighted(chosen), {&scores, 1}, context);
+    evidence.is_calibrated = (model != nullptr && !model->noise_matrix().empty()) ||
+                             evidence.rows() < kFewestRowsToRecalibrate;
+    return estimate_noise(evidence, facts, context);
+  };
+  // The scores are as they are, so only the noise is estimated anew without a suspected source.
+  const BlindLook look_without = [&](std::span<const double> others, const RowSample& sample) {
+    NoiseModel noise = noise_among(others);
+    return Glance{sample_scores(noise.blend.of({&scores, 1}), sample), std::move(noise)};
+  };
+  NoiseModel noise = noise_among(weights);
+  const std::vector<Source> sources = find_sources(
+      problem,
+      possible_sources(data, model != nullptr ? model->features() : std::vector<Feature>()),
+      {.best = noise.blend.of({&scores, 1}), .noise = noise.matrix}, look_without, context);
+  if (!sources.empty()) noise = noise_among(weights_without(sources, weights));
+
+  const Opinions opinions{noise.blend.of({&scores, 1}), noise.blend.of({&scores, 1})};
+  return examine({.problem = problem,
+                  .data = data,
+                  .opinions = opinions,
+                  .noise = noise,
+                  .facts = facts,
+                  .sources = sources,
+                  .telling_columns = model != nullptr
+                                         ? telling_columns(model->data().schema, data.features,
+                                                           model->importances())
+                                         : std::vector<const Column*>(),
+                  .given_model = model,
+                  .context = context});
 }
 
 }  // namespace
@@ -81,26 +117,17 @@ Audit audit_probabilities(const Dataset& data, const Matrix& probabilities,
   check_labelled(data.labels.codes);
   check_classes(data.labels);
   check_probabilities(probabilities, data);
-  return audit_scores({.data = nullptr,
-                       .classes = data.labels.classes,
-                       .labels = data.labels.codes,
-                       .weights = {},
-                       .knowledge = &knowledge},
-                      data, log_odds(probabilities, 1e-4), false, false, runtime);
+  return audit_scores(data, data.labels.classes, log_odds(probabilities, 1e-4), nullptr, knowledge,
+                      runtime);
 }
 
 Audit audit_new_rows(const Model& model, const Dataset& data, const NoiseKnowledge& knowledge,
                      const Runtime& runtime) {
   check_rows(data);
   check_labelled(data.labels.codes);
-  const std::vector<std::int32_t> labels = data.labels.codes_in(model.classes());
-  return audit_scores({.data = nullptr,
-                       .classes = model.classes(),
-                       .labels = labels,
-                       .weights = {},
-                       .knowledge = &knowledge},
-                      data, log_odds(model.probabilities(data.features, runtime), 1e-12), true,
-                      !model.noise_matrix().empty(), runtime);
+  return audit_scores(data, model.classes(),
+                      log_odds(model.probabilities(data.features, runtime), 1e-12), &model,
+                      knowledge, runtime);
 }
 
 }  // namespace sturdyboost

@@ -1,4 +1,4 @@
-#include "select/patterns.hpp"
+#include "select/duplicate_rows.hpp"
 
 #include <array>
 #include <cmath>
@@ -12,13 +12,14 @@ namespace {
 
 constexpr std::size_t kBins = kValueBins + 1;
 
-/// Each row's sum over features of `term(feature, bin)`, wrapping round.
+/// Each row's sum of `term(feature, bin)` over every `step`-th feature, wrapping round.
 template <class Term>
 std::vector<std::uint64_t> sum_over_features(const BinnedData& data, const Context& context,
-                                             const Term& term) {
+                                             const Term& term, std::size_t first = 0,
+                                             std::size_t step = 1) {
   std::vector<std::uint64_t> sums(data.rows());
   std::uint64_t of_usual_bins = 0;
-  for (std::size_t feature = 0; feature < data.schema().features.size(); ++feature) {
+  for (std::size_t feature = first; feature < data.schema().features.size(); feature += step) {
     if (data.schema().features[feature].ignored) continue;
     std::array<std::uint64_t, kBins> terms{};
     for (std::size_t bin = 0; bin < data.bins(feature); ++bin) terms[bin] = term(feature, bin);
@@ -44,6 +45,16 @@ std::vector<std::uint64_t> pattern_hashes(const BinnedData& data, const Context&
   return sum_over_features(data, context, [](std::size_t feature, std::size_t bin) {
     return mix(0, feature * kBins + bin);
   });
+}
+
+std::vector<std::uint64_t> pattern_coordinates(const BinnedData& data, std::size_t axis,
+                                               std::size_t axes, const Context& context) {
+  const auto offset = [&data](std::size_t feature, std::size_t bin) {
+    const std::uint64_t place =
+        data.is_categorical(feature) ? mix(feature, bin) % kBins : bin * kBins / data.bins(feature);
+    return mix(1, feature) % 2 == 0 ? place : kBins - place;
+  };
+  return sum_over_features(data, context, offset, axis, axes);
 }
 
 std::vector<double> log_expected_repeats(const BinnedData& data, const Context& context) {

@@ -1,0 +1,96 @@
+#include "audit/training_audit.hpp"
+
+#include <utility>
+
+#include "audit/telltale_columns.hpp"
+#include "model/model_data.hpp"
+#include "noise/class_profiles.hpp"
+#include "select/subproblem.hpp"
+
+namespace sturdyboost {
+namespace {
+
+/// The scores of the sample's rows, on every worker.
+Scores gathered(const Subproblem& sample, Scores scores) {
+  return sample.is_whole() ? sample_scores(scores, sample.sample()) : std::move(scores);
+}
+
+std::vector<Source> sources_in_training(const Problem& problem, const Dataset& data,
+                                        const SturdyFit& fit, const SturdyOptions& options,
+                                        const Context& context) {
+  const std::vector<Feature>& features = problem.data->schema().features;
+  const auto additive_scores = [&] {
+    const Subproblem sample(problem, kRowsForSources, context);
+    const Folds folds(sample.problem(), 3, sample.context());
+    return gathered(
+        sample, cross_fit_profiles(sample.problem(), folds, NumberScale::kRanks, sample.context())
+                    .held_out);
+  };
+  const BlindLook look_without = [&](std::span<const double> others, const RowSample& /*same*/) {
+    Problem blind = problem.weighted(others);
+    blind.knowledge = nullptr;
+    const Subproblem sample(blind, kRowsForSources, context);
+    // The suspect may be one of only two groups.
+    if (Folds(sample.problem(), 2, sample.context()).count() < 2)
+      return Glance{{}, {.matrix = {}, .blend = {}, .has_signal = false}};
+    Glance glance = glance_at(sample.problem(), options, sample.context());
+    return Glance{gathered(sample, std::move(glance.held_out)), std::move(glance.noise)};
+  };
+  const bool is_narrow = features.size() <= kMostFeaturesToSuspect;
+  return find_sources(
+      problem, possible_sources(data, features),
+      {fit.held_out.best, fit.noise.matrix,
+       is_narrow ? additive_scores : std::function<Scores()>()},
+      is_narrow ? look_without : BlindLook([&](std::span<const double>, const RowSample& sample) {
+        return Glance{sample_scores(fit.held_out.best, sample), fit.noise};
+      }),
+      context);
+}
+
+}  // namespace
+
+AuditedFit fit_and_audit(const Problem& given, const Dataset& data,
+                         std::span<const std::size_t> counters, const SturdyOptions& options,
+                         const Context& context) {
+  const ProblemWithRecords known(given, context);
+  const Problem& problem = known.problem();
+  SturdyFit fit = fit_sturdy(problem, options, context);
+  const Context afterwards = context.portion(0, "looking for sources of errors");
+  const NoiseFacts facts(problem, false, context);
+  // One who states the noise of all rows has left no room for a source.
+  const std::vector<Source> sources =
+      facts.states_noise() && !fit.noise.dispute
+          ? std::vector<Source>()
+          : sources_in_training(problem, data, fit, options, afterwards);
+  if (!sources.empty()) {
+    const std::vector<double> others = weights_without(sources, problem.weights);
+    fit = fit_sturdy(problem.weighted(others), options, afterwards);
+  }
+
+  const Schema& schema = problem.data->schema();
+  Examination examination{
+      .problem = problem,
+      .data = data,
+      .opinions = fit.held_out,
+      .noise = fit.noise,
+      .facts = facts,
+      .sources = sources,
+      .telling_columns = telling_columns(schema, data.features,
+                                         gain_shares(fit.boosted.ensemble, schema.features.size())),
+      .was_cut_short = fit.boosted.summary.status == Status::kMaxRounds,
+      .context = context};
+  for (const std::size_t feature : counters)
+    examination.counters.push_back(&data.features.columns()[feature]);
+  Audit audit = examine(examination);
+  TrainingSummary& summary = fit.boosted.summary;
+  for (const Source& source : sources)
+    summary.notes.push_back("The model did not learn from the rows where " + source.description() +
+                            ": errors gather there.");
+  summary.figures = {{"noise_rate", audit.noise_rate},
+                     {"noise_rate_low", audit.noise_rate_interval[0]},
+                     {"noise_rate_high", audit.noise_rate_interval[1]}};
+  return {std::move(fit.boosted), std::move(audit),
+          RowJudge(problem, fit.noise.matrix, fit.noise.odds_to_flag, context)};
+}
+
+}  // namespace sturdyboost
