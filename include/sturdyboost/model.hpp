@@ -1,5 +1,6 @@
 #pragma once
 
+#include <sturdyboost/feature.hpp>
 #include <sturdyboost/matrix.hpp>
 #include <sturdyboost/options.hpp>
 #include <sturdyboost/runtime.hpp>
@@ -16,21 +17,6 @@
 #include <vector>
 
 namespace sturdyboost {
-
-/// A column of the training table, as the model remembers it.
-struct Feature {
-  std::string name;
-  ColumnKind kind = ColumnKind::kNumber;
-  /// An identifier that was left out. Tables for prediction need not have it.
-  bool ignored = false;
-  /// The categories that the model tells apart. Any other is routed as a missing value is.
-  std::vector<std::string> categories = {};
-  /// Rare categories, which the model treats as one.
-  std::vector<std::string> pooled = {};
-  ColumnSpec spec = {};
-
-  bool operator==(const Feature&) const = default;
-};
 
 /// Why training ended.
 enum class Status : std::uint8_t {

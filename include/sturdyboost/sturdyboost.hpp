@@ -4,6 +4,7 @@
 #include <sturdyboost/audit.hpp>
 #include <sturdyboost/compare.hpp>
 #include <sturdyboost/error.hpp>
+#include <sturdyboost/feature.hpp>
 #include <sturdyboost/label_noise.hpp>
 #include <sturdyboost/limits.hpp>
 #include <sturdyboost/matrix.hpp>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <sturdyboost/model.hpp>
+#include <sturdyboost/feature.hpp>
 #include <sturdyboost/table.hpp>
 
 #include <cstddef>

@@ -120,8 +120,8 @@ struct Avx2 {
     Floats high;
 
     [[gnu::target("avx2")]] explicit Menu(const std::array<double, 8>& given) {
-      const auto first = load<Floats>(given.data());
-      const auto second = load<Floats>(&given[4]);
+      const auto first = _mm256_castpd_ps(_mm256_loadu_pd(given.data()));
+      const auto second = _mm256_castpd_ps(_mm256_loadu_pd(&given[4]));
       low = __builtin_shufflevector(first, second, 0, 2, 4, 6, 8, 10, 12, 14);
       high = __builtin_shufflevector(first, second, 1, 3, 5, 7, 9, 11, 13, 15);
     }
