@@ -11,7 +11,7 @@
 namespace sturdyboost {
 
 struct AuditedFit {
-  Boosted boosted;
+  BoosterFit boosted;
   Audit audit;
   /// For the rows that training left out.
   RowJudge judge;

@@ -13,7 +13,7 @@ namespace sturdyboost {
 namespace {
 
 /// In two statements: if a member's nested braces are left by an exception, GCC frees them twice.
-Boosted fit_before_any_round(const std::vector<double>& base, std::size_t rows) {
+BoosterFit fit_before_any_round(const std::vector<double>& base, std::size_t rows) {
   Scores scores(rows, base);
   return {Ensemble{base}, std::move(scores)};
 }
@@ -25,9 +25,9 @@ Booster::Booster(const Problem& problem, const std::vector<double>& base, Contex
       context_(std::move(context)),
       fit_(fit_before_any_round(base, problem.rows())) {}
 
-Boosted Booster::run(const RoundLimits& limits) {
-  std::optional<Judge> judge;
-  if (!problem_.validation.empty()) judge.emplace(problem_.labels, problem_.validation, context_);
+BoosterFit Booster::run(const RoundLimits& limits) {
+  std::optional<Scorer> scorer;
+  if (!problem_.validation.empty()) scorer.emplace(problem_.labels, problem_.validation, context_);
   double best_loss = std::numeric_limits<double>::infinity();
 
   Meter meter(context_, limits.rounds);
@@ -35,15 +35,15 @@ Boosted Booster::run(const RoundLimits& limits) {
   for (std::size_t round = 0; round < limits.rounds && !status; ++round) {
     status = step();
     meter.step();
-    if (!judge) continue;
-    const double latest = loss(*judge, fit_.scores);
+    if (!scorer) continue;
+    const double latest = loss(*scorer, fit_.scores);
     if (latest < best_loss) {
       best_loss = latest;
       mark();
     }
     if (fit_.ensemble.rounds() - marked_rounds_ >= limits.patience) break;
   }
-  if (judge && marked_rounds_ < fit_.ensemble.rounds()) {
+  if (scorer && marked_rounds_ < fit_.ensemble.rounds()) {
     rewind();
     status = Status::kEarlyStopped;
   }
@@ -62,7 +62,7 @@ Ensemble Booster::marked() const {
 }
 
 double Booster::training_error() const {
-  return Judge(problem_.labels, problem_.weights, context_).error(fit_.scores);
+  return Scorer(problem_.labels, problem_.weights, context_).error(fit_.scores);
 }
 
 // Weights can gather on so few rows that a tree seems faultless while it gets the others wrong.

@@ -29,14 +29,14 @@ class Booster {
   virtual std::optional<Status> step() = 0;
 
   /// What early stopping minimises: the error, unless the scores are log-odds.
-  [[nodiscard]] virtual double loss(const Judge& judge, const Scores& scores) const {
-    return judge.error(scores);
+  [[nodiscard]] virtual double loss(const Scorer& scorer, const Scores& scores) const {
+    return scorer.error(scores);
   }
 
   /// Steps until a limit is reached, and hands over the fit.
-  Boosted run(const RoundLimits& limits);
+  BoosterFit run(const RoundLimits& limits);
 
-  [[nodiscard]] const Boosted& fit() const { return fit_; }
+  [[nodiscard]] const BoosterFit& fit() const { return fit_; }
   /// Notes the model as it stands, for `marked` to return after further steps.
   virtual void mark() { marked_rounds_ = fit_.ensemble.rounds(); }
   [[nodiscard]] virtual Ensemble marked() const;
@@ -52,7 +52,7 @@ class Booster {
 
   Problem problem_;
   Context context_;
-  Boosted fit_;
+  BoosterFit fit_;
 
  private:
   void confirm_perfect();

@@ -19,8 +19,8 @@ class LinearBooster final : public Booster {
   LinearBooster(const Problem& problem, const Matrix& noise, const Context& context);
 
   std::optional<Status> step() override;
-  [[nodiscard]] double loss(const Judge& judge, const Scores& scores) const override {
-    return loss_.mean(judge, scores);
+  [[nodiscard]] double loss(const Scorer& scorer, const Scores& scores) const override {
+    return loss_.mean(scorer, scores);
   }
   void mark() override { marked_ = fit_.ensemble; }
   [[nodiscard]] Ensemble marked() const override { return marked_; }

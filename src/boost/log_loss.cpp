@@ -20,7 +20,7 @@ STURDYBOOST_INLINE inline void write_derivatives(double target, double chance, d
 
 LogLoss::LogLoss(const Problem& problem, const Matrix& noise, double response_limit)
     : labels_(problem.labels), classes_(problem.classes.size()), response_limit_(response_limit) {
-  if (!noise.empty()) channel_.emplace(noise, problem.labels, problem.verified);
+  if (!noise.empty()) label_likelihood_.emplace(noise, problem.labels, problem.verified);
 }
 
 std::vector<double> LogLoss::prior_scores(const Problem& problem, const Context& context) {
@@ -37,7 +37,7 @@ void LogLoss::differentiate(const Scores& scores, RowRange block, double* pulls,
                             double* weights) const {
   const std::size_t outputs = scores.outputs();
   const double limit = response_limit_;
-  if (outputs == 1 && !channel_) {
+  if (outputs == 1 && !label_likelihood_) {
     simd::for_each(block.size(), [=, score = scores[0] + block.begin,
                                   label = &labels_[block.begin]](std::size_t i) STURDYBOOST_INLINE {
       write_derivatives(label[i], math::sigmoid(score[i]), limit, pulls[i], weights[i]);
@@ -60,9 +60,9 @@ void LogLoss::differentiate(const Scores& scores, RowRange block, double* pulls,
 }
 
 void LogLoss::write_targets(RowRange block, const double* chances, double* out) const {
-  if (channel_) {
+  if (label_likelihood_) {
     std::array<double, kBlockRows> label_chances;
-    return channel_->update(block, chances, out, label_chances.data());
+    return label_likelihood_->update(block, chances, out, label_chances.data());
   }
   for (std::size_t k = 0; k < classes_; ++k) std::fill_n(out + k * kBlockRows, block.size(), 0.0);
   for (std::size_t i = 0; i < block.size(); ++i) out[labels_[block.begin + i] * kBlockRows + i] = 1;

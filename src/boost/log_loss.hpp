@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "model/label_channel.hpp"
+#include "select/label_likelihood.hpp"
 #include "select/losses.hpp"
 #include "select/problem.hpp"
 
@@ -24,8 +24,9 @@ class LogLoss {
   /// The log-odds of the classes' shares.
   static std::vector<double> prior_scores(const Problem& problem, const Context& context);
 
-  [[nodiscard]] double mean(const Judge& judge, const Scores& scores) const {
-    return channel_ ? judge.log_loss(scores, *channel_) : judge.log_loss(scores);
+  [[nodiscard]] double mean(const Scorer& scorer, const Scores& scores) const {
+    return label_likelihood_ ? scorer.log_loss(scores, *label_likelihood_)
+                             : scorer.log_loss(scores);
   }
 
   /// Writes a block as `Gradients::Fill` does. Under noise the curvature is that of clean labels,
@@ -37,7 +38,7 @@ class LogLoss {
 
   std::span<const std::int32_t> labels_;
   std::size_t classes_;
-  std::optional<LabelChannel> channel_;
+  std::optional<LabelLikelihood> label_likelihood_;
   double response_limit_;
 };
 

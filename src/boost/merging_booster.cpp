@@ -139,8 +139,8 @@ class Program {
 
 }  // namespace
 
-Boosted split_and_merge(const Problem& problem, const BranchingOptions& options,
-                        std::size_t most_splits, const Context& context) {
+BoosterFit split_and_merge(const Problem& problem, const BranchingOptions& options,
+                           std::size_t most_splits, const Context& context) {
   Program program(problem, options, context);
   Meter meter(context, most_splits);
   while (program.splits() < most_splits && program.grow()) meter.step();

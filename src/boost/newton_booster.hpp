@@ -32,8 +32,8 @@ class NewtonBooster final : public Booster {
   NewtonBooster(const Problem& problem, NewtonOptions options, const Context& context);
 
   std::optional<Status> step() override;
-  [[nodiscard]] double loss(const Judge& judge, const Scores& scores) const override {
-    return loss_.mean(judge, scores);
+  [[nodiscard]] double loss(const Scorer& scorer, const Scores& scores) const override {
+    return loss_.mean(scorer, scores);
   }
 
  private:

@@ -28,9 +28,9 @@ void merge_summary(const TrainingSummary& part, const std::string& name, Trainin
   }
 }
 
-Boosted fit_each_class(const Trainer& binary, const Problem& problem, const Context& context) {
+BoosterFit fit_each_class(const Trainer& binary, const Problem& problem, const Context& context) {
   const std::size_t classes = problem.classes.size();
-  Boosted whole{{}, Scores(problem.rows(), classes)};
+  BoosterFit whole{{}, Scores(problem.rows(), classes)};
   std::vector<Ensemble> ensembles(classes);
   std::vector<TrainingSummary> summaries(classes);
   context.run_parts(classes, problem.is_small(), [&](std::size_t k, const Context& part) {
@@ -41,7 +41,7 @@ Boosted fit_each_class(const Trainer& binary, const Problem& problem, const Cont
     Problem own = problem;
     own.classes = names;
     own.labels = labels;
-    Boosted fit = binary(own, part);
+    BoosterFit fit = binary(own, part);
     std::copy_n(fit.scores[0], problem.rows(), whole.scores[k]);
     ensembles[k] = std::move(fit.ensemble);
     summaries[k] = std::move(fit.summary);

@@ -28,14 +28,14 @@ void add_votes(const Scores& scores, double weight, Scores& tally, const Context
 }
 
 /// Replaces the fit's scores by its rounds' votes, and returns their total.
-double revote_by_accuracy(Boosted& fit, const Problem& problem, const Context& context) {
-  const Judge judge(problem.labels, problem.weights, context);
+double revote_by_accuracy(BoosterFit& fit, const Problem& problem, const Context& context) {
+  const Scorer scorer(problem.labels, problem.weights, context);
   fit.scores = Scores(problem.rows(), problem.outputs());
   double total = 0;
   for (std::size_t round = 0; round < fit.ensemble.rounds(); ++round) {
     Scores alone(problem.rows(), problem.outputs());
     add_rounds(fit.ensemble, round, round + 1, ScoredRows::of(*problem.data), alone, context);
-    const double accuracy = 1 - judge.error(alone);
+    const double accuracy = 1 - scorer.error(alone);
     add_votes(alone, accuracy, fit.scores, context);
     total += accuracy;
   }
@@ -44,7 +44,7 @@ double revote_by_accuracy(Boosted& fit, const Problem& problem, const Context& c
 
 std::vector<double> peeled_weights(const Peeling& peeling, const Problem& problem,
                                    const Context& context) {
-  Boosted fit = peeling.first(problem, context);
+  BoosterFit fit = peeling.first(problem, context);
   double votes = peeling.votes == PeelingVotes::kByAccuracy
                      ? revote_by_accuracy(fit, problem, context)
                      : fit.ensemble.total_vote;
@@ -78,7 +78,7 @@ std::vector<std::string> spare_lost_classes(std::vector<double>& weights, const 
 
 }  // namespace
 
-Boosted peel(const Peeling& peeling, const Problem& problem, const Context& context) {
+BoosterFit peel(const Peeling& peeling, const Problem& problem, const Context& context) {
   constexpr double kFirstShare = 0.2;
   std::vector<double> weights = peeled_weights(peeling, problem, context.portion(kFirstShare));
   for (std::size_t row = 0; row < problem.verified.size(); ++row) {
@@ -86,7 +86,7 @@ Boosted peel(const Peeling& peeling, const Problem& problem, const Context& cont
   }
   const std::vector<std::string> spared = spare_lost_classes(weights, problem, context);
 
-  Boosted fit = peeling.second(problem.weighted(weights), context.portion(1 - kFirstShare));
+  BoosterFit fit = peeling.second(problem.weighted(weights), context.portion(1 - kFirstShare));
   for (std::size_t row = 0; row < weights.size(); ++row) {
     if (weights[row] < problem.weights[row]) fit.removed_rows.push_back(row);
   }

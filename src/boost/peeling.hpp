@@ -23,6 +23,6 @@ struct Peeling {
 };
 
 /// Fits once, removes the rows that the fit speaks against, and fits afresh without them.
-Boosted peel(const Peeling& peeling, const Problem& problem, const Context& context);
+BoosterFit peel(const Peeling& peeling, const Problem& problem, const Context& context);
 
 }  // namespace sturdyboost

@@ -14,21 +14,22 @@ namespace {
 
 constexpr std::array kFlipRatesTried{0.0, 0.1, 0.2, 0.3};
 
-using Grow = Boosted (*)(const Settings&, const BranchingOptions&, const Problem&, const Context&);
+using Grow = BoosterFit (*)(const Settings&, const BranchingOptions&, const Problem&,
+                            const Context&);
 
-Boosted grow_martingale(const Settings& settings, const BranchingOptions& options,
-                        const Problem& problem, const Context& context) {
+BoosterFit grow_martingale(const Settings& settings, const BranchingOptions& options,
+                           const Problem& problem, const Context& context) {
   return MartingaleBooster(problem, options, settings.flag("adaptive"), context)
       .run(round_limits(settings));
 }
 
-Boosted grow_mmm(const Settings& settings, const BranchingOptions& options, const Problem& problem,
-                 const Context& context) {
+BoosterFit grow_mmm(const Settings& settings, const BranchingOptions& options,
+                    const Problem& problem, const Context& context) {
   return split_and_merge(problem, options, settings.count("rounds"), context);
 }
 
 template <Grow kGrow>
-Boosted fit_program(const Settings& settings, const Problem& problem, const Context& context) {
+BoosterFit fit_program(const Settings& settings, const Problem& problem, const Context& context) {
   const auto trainer = [&](double flip_rate) {
     return one_against_rest(std::bind_front(
         kGrow, settings,
@@ -40,7 +41,7 @@ Boosted fit_program(const Settings& settings, const Problem& problem, const Cont
   std::ranges::transform(kFlipRatesTried, std::back_inserter(candidates), trainer);
   const std::size_t best =
       choose_trainer(problem, candidates, context.portion(0.9, "choosing the flip rate"));
-  Boosted fit = candidates[best](problem, context.portion(0.1));
+  BoosterFit fit = candidates[best](problem, context.portion(0.1));
   fit.summary.options["flip_rate"] = kFlipRatesTried.at(best);
   return fit;
 }

@@ -22,18 +22,19 @@ Shape shape_of(const Settings& /*settings*/, double margin, double /*time*/) {
   return {Convex::value(margin), math::exp(Convex::log_weight(margin))};
 }
 
-Boosted fit_adaboost(const Settings& settings, const Problem& problem, const Context& context) {
+BoosterFit fit_adaboost(const Settings& settings, const Problem& problem, const Context& context) {
   const Trainer samme = descent(Potential::of<Exponential>(), StepRule::kAdaBoost, settings);
   return (tree_options(settings).single_features ? one_against_rest(samme) : samme)(problem,
                                                                                     context);
 }
 
-Boosted fit_gentleboost(const Settings& settings, const Problem& problem, const Context& context) {
+BoosterFit fit_gentleboost(const Settings& settings, const Problem& problem,
+                           const Context& context) {
   return one_against_rest(descent(Potential::of<Exponential>(), StepRule::kLeafMeans, settings))(
       problem, context);
 }
 
-Boosted fit_madaboost(const Settings& settings, const Problem& problem, const Context& context) {
+BoosterFit fit_madaboost(const Settings& settings, const Problem& problem, const Context& context) {
   const std::string& step = settings.choice("step");
   const StepRule other_rule = step == "adaboost" ? StepRule::kAdaBoost : StepRule::kLineSearch;
   const StepRule rule = step == "half" ? StepRule::kHalf : other_rule;
@@ -41,12 +42,14 @@ Boosted fit_madaboost(const Settings& settings, const Problem& problem, const Co
                                                                                        context);
 }
 
-Boosted fit_hingeboost(const Settings& settings, const Problem& problem, const Context& context) {
+BoosterFit fit_hingeboost(const Settings& settings, const Problem& problem,
+                          const Context& context) {
   return one_against_rest(descent(Potential::of<Hinge>(), StepRule::kShrinking, settings))(problem,
                                                                                            context);
 }
 
-Boosted fit_logitboost(const Settings& settings, const Problem& problem, const Context& context) {
+BoosterFit fit_logitboost(const Settings& settings, const Problem& problem,
+                          const Context& context) {
   const std::string& form = settings.choice("form");
   if (form == "coordinate") {
     return one_against_rest(descent(Potential::of<Logistic>(), StepRule::kLineSearch, settings))(

@@ -24,7 +24,7 @@ struct Method {
   std::string name;
   std::string summary;
   std::vector<OptionSpec> options;
-  Boosted (*fit)(const Settings& settings, const Problem& problem, const Context& context);
+  BoosterFit (*fit)(const Settings& settings, const Problem& problem, const Context& context);
   /// Null unless the method has a potential of the margin and the time.
   Shape (*shape)(const Settings& settings, double margin, double time) = nullptr;
   /// Whether it can use what the user knows of the noise.

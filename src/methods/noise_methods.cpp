@@ -18,7 +18,7 @@ SturdyOptions sturdy_options(const Settings& settings) {
   return options;
 }
 
-Boosted fit_default(const Settings& settings, const Problem& problem, const Context& context) {
+BoosterFit fit_default(const Settings& settings, const Problem& problem, const Context& context) {
   return fit_sturdy(problem, sturdy_options(settings), context).boosted;
 }
 
@@ -27,11 +27,13 @@ AuditedFit audit_default(const Settings& settings, const TrainingSet& rows, cons
   return fit_and_audit(problem, rows.data(), rows.counters(), sturdy_options(settings), context);
 }
 
-Boosted fit_noise_aware(const Settings& settings, const Problem& problem, const Context& context) {
+BoosterFit fit_noise_aware(const Settings& settings, const Problem& problem,
+                           const Context& context) {
   NewtonOptions options = newton_options(settings, problem, context);
   options.noise = estimate_noise_matrix(problem, {.rounds = settings.count("rounds")},
                                         context.portion(0.7, "estimating the noise"));
-  Boosted fit = NewtonBooster(problem, options, context.portion(0.3)).run(round_limits(settings));
+  BoosterFit fit =
+      NewtonBooster(problem, options, context.portion(0.3)).run(round_limits(settings));
   fit.noise_matrix = options.noise;
   return fit;
 }

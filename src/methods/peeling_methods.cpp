@@ -66,7 +66,7 @@ Peeling plan(PeelingVotes votes, const Settings& settings, std::int64_t first_le
 }
 
 template <PeelingVotes kVotes>
-Boosted fit_peeling(const Settings& settings, const Problem& problem, const Context& context) {
+BoosterFit fit_peeling(const Settings& settings, const Problem& problem, const Context& context) {
   Peeling peeling = plan(kVotes, settings, leaves_of_first_fit(problem, context));
   if (!settings.flag("tune_threshold")) return peel(peeling, problem, context);
 
@@ -77,7 +77,7 @@ Boosted fit_peeling(const Settings& settings, const Problem& problem, const Cont
   }
   const std::size_t best =
       choose_trainer(problem, candidates, context.portion(0.9, "choosing the threshold"));
-  Boosted fit = candidates[best](problem, context.portion(0.1));
+  BoosterFit fit = candidates[best](problem, context.portion(0.1));
   fit.summary.options["threshold"] = to_threshold(kVotes, kMarginsTried.at(best));
   fit.summary.options["tune_threshold"] = false;
   return fit;

@@ -10,7 +10,7 @@
 namespace sturdyboost {
 namespace {
 
-Boosted fit_majority(const Settings& settings, const Problem& problem, const Context& context) {
+BoosterFit fit_majority(const Settings& settings, const Problem& problem, const Context& context) {
   return one_against_rest([&](const Problem& binary, const Context& part) {
     return MajorityBooster(binary, settings.count("rounds"), settings.real("advantage"),
                            tree_options(settings), part)
@@ -18,14 +18,15 @@ Boosted fit_majority(const Settings& settings, const Problem& problem, const Con
   })(problem, context);
 }
 
-Boosted fit_soft_margin(const Settings& settings, const Problem& problem, const Context& context) {
+BoosterFit fit_soft_margin(const Settings& settings, const Problem& problem,
+                           const Context& context) {
   return one_against_rest([&](const Problem& binary, const Context& part) {
     return SoftMarginBooster(binary, settings.real("mistrust"), tree_options(settings), part)
         .run(round_limits(settings));
   })(problem, context);
 }
 
-Boosted fit_damped(const Settings& settings, const Problem& problem, const Context& context) {
+BoosterFit fit_damped(const Settings& settings, const Problem& problem, const Context& context) {
   return one_against_rest([&](const Problem& binary, const Context& part) {
     return DampedBooster(binary, settings.real("damping"), tree_options(settings), part)
         .run(round_limits(settings));

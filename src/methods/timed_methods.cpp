@@ -69,7 +69,7 @@ std::vector<Options> thetas() {
   return changes;
 }
 
-Boosted fit_timed(const Settings& given, const Problem& problem, const Context& context) {
+BoosterFit fit_timed(const Settings& given, const Problem& problem, const Context& context) {
   const bool lacks_theta = given.has("sigma_f") && !given.has("theta");
   const bool searches = !given.has("epsilon") && !given.flag("adaptive");
   Settings settings =
@@ -83,7 +83,7 @@ Boosted fit_timed(const Settings& given, const Problem& problem, const Context& 
   } else if (!given.has("epsilon")) {
     settings = settings.with({{"epsilon", kEpsilonsTried.front()}});
   }
-  Boosted fit = timed_trainer(settings)(problem, context.portion(searches ? 0.15 : 1));
+  BoosterFit fit = timed_trainer(settings)(problem, context.portion(searches ? 0.15 : 1));
   fit.summary.options = settings.given();
   return fit;
 }

@@ -68,7 +68,7 @@ Fit train(const Dataset& data, const TrainSettings& settings, const Runtime& run
   std::optional<AuditedFit> audited;
   if (method.fit_and_audit != nullptr)
     audited = method.fit_and_audit(resolved, rows, problem, training);
-  Boosted fit = audited ? std::move(audited->boosted) : method.fit(resolved, problem, training);
+  BoosterFit fit = audited ? std::move(audited->boosted) : method.fit(resolved, problem, training);
   ModelData model;
   if (!fit.is_log_odds && may_calibrate) {
     model.sharpness = calibrate(problem, fit, method.trainer(resolved.with(fit.summary.options)),

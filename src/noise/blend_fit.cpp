@@ -6,8 +6,8 @@
 #include <numeric>
 
 #include "model/ensemble.hpp"
-#include "model/label_channel.hpp"
 #include "model/link.hpp"
+#include "select/label_likelihood.hpp"
 #include "support/math.hpp"
 
 namespace sturdyboost {
@@ -32,7 +32,7 @@ template <class Visit>
 void for_each_posterior(const Evidence& evidence, const Blend& blend, const Matrix& noise,
                         const Visit& visit) {
   const Scores scores = blend.of(evidence.members);
-  const LabelChannel channel(noise, evidence.labels, evidence.verified);
+  const LabelLikelihood channel(noise, evidence.labels, evidence.verified);
   Buffer<double> priors(evidence.classes * kBlockRows);
   Buffer<double> posteriors(evidence.classes * kBlockRows);
   std::array<double, kBlockRows> label_chances;
@@ -43,7 +43,7 @@ void for_each_posterior(const Evidence& evidence, const Blend& blend, const Matr
   });
 }
 
-Descent starting_descent(const Evidence& evidence) {
+Bfgs starting_minimiser(const Evidence& evidence) {
   const auto rows = evidence.worth * static_cast<double>(evidence.rows());
   const auto members = static_cast<double>(evidence.members.size());
   std::vector<double> curvatures(evidence.members.size(), 1 + rows / 10 / members);
@@ -55,11 +55,11 @@ Descent starting_descent(const Evidence& evidence) {
 }  // namespace
 
 BlendFit::BlendFit(const Evidence& evidence)
-    : evidence_(&evidence), prior_(evidence), descent_(starting_descent(evidence)) {}
+    : evidence_(&evidence), prior_(evidence), minimiser_(starting_minimiser(evidence)) {}
 
 double BlendFit::refit(const Matrix& noise) {
   constexpr double kTolerance = 0.005;
-  return -descent_.minimise(
+  return -minimiser_.minimise(
       [&](std::span<const double> point, std::span<double> gradient) {
         return cost(noise, point, gradient);
       },
@@ -69,7 +69,7 @@ double BlendFit::refit(const Matrix& noise) {
 Blend BlendFit::settle(const Matrix& noise) {
   prior_.relax();
   refit(noise);
-  return prior_.blend_at(descent_.point());
+  return prior_.blend_at(minimiser_.point());
 }
 
 double BlendFit::cost(const Matrix& noise, std::span<const double> point,
@@ -113,7 +113,7 @@ Tally BlendFit::tally(const Matrix& noise) const {
   const Evidence& evidence = *evidence_;
   Tally tally{Matrix(evidence.classes, evidence.classes)};
   double variance = 0;
-  for_each_posterior(evidence, prior_.blend_at(descent_.point()), noise,
+  for_each_posterior(evidence, prior_.blend_at(minimiser_.point()), noise,
                      [&](RowRange block, const double* /*priors*/, const double* posteriors,
                          double* /*label_chances*/) {
                        for (std::size_t row = block.begin; row < block.end; ++row, ++posteriors) {

@@ -9,7 +9,7 @@
 
 #include "noise/blend_prior.hpp"
 #include "noise/evidence.hpp"
-#include "support/descent.hpp"
+#include "support/bfgs.hpp"
 
 namespace sturdyboost {
 
@@ -43,7 +43,7 @@ class BlendFit {
 
   const Evidence* evidence_;
   BlendPrior prior_;
-  Descent descent_;
+  Bfgs minimiser_;
 };
 
 }  // namespace sturdyboost

@@ -283,10 +283,10 @@ CrossFit cross_fit_profiles(const Problem& problem, const Folds& folds, NumberSc
   });
 
   // Features repeat each other, so naive Bayes is far too sure.
-  const Judge judge(problem.labels, weights, context);
+  const Scorer scorer(problem.labels, weights, context);
   const double spread = spread_of(held_out, weights, context);
   const Point best = find_minimum(
-      [&](double wanted) { return judge.log_loss(with_base(held_out, wanted / spread, base)); }, 0,
+      [&](double wanted) { return scorer.log_loss(with_base(held_out, wanted / spread, base)); }, 0,
       10, 8);
   CrossFit fit{{base}, with_base(held_out, best.x / spread, base), best.value};
   for (std::uint32_t feature = 0; feature < problem.data->schema().features.size(); ++feature)

@@ -29,7 +29,7 @@ CrossFit cross_fit(const Problem& problem, const Folds& folds, const BoosterMake
   // Validation rows have folds too, and simply add to the rows that are held out.
   std::vector<double> judged = capped_weights(problem.weights, context);
   std::ranges::transform(problem.validation, judged, judged.begin(), std::plus());
-  const Judge judge(problem.labels, judged, context);
+  const Scorer scorer(problem.labels, judged, context);
   CrossFit best{
       {}, Scores(problem.rows(), problem.outputs()), std::numeric_limits<double>::infinity()};
   Scores latest(problem.rows(), problem.outputs());
@@ -44,7 +44,7 @@ CrossFit cross_fit(const Problem& problem, const Folds& folds, const BoosterMake
     });
     done += rounds;
     meter.step();
-    const double loss = boosters.front()->loss(judge, latest);
+    const double loss = boosters.front()->loss(scorer, latest);
     best.was_cut_short = loss <= loss_to_beat && loss > kNothingLeft;
     if (loss >= best.loss) continue;
     best.loss = loss;

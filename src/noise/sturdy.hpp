@@ -17,7 +17,7 @@ struct Opinions {
 };
 
 struct SturdyFit {
-  Boosted boosted;
+  BoosterFit boosted;
   Opinions held_out;
   NoiseModel noise;
 };

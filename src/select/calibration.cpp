@@ -29,12 +29,12 @@ double best_sharpness(const Problem& problem, const Scores& all_scores,
     for (const double score : std::span(scores[k], scores.rows()))
       largest = std::max(largest, std::abs(score));
   }
-  const Judge judge(labels, weights, context.with_team(nullptr));
-  if (largest == 0 || judge.total_weight() == 0) return 1;
+  const Scorer scorer(labels, weights, context.with_team(nullptr));
+  if (largest == 0 || scorer.total_weight() == 0) return 1;
   // Laplace's rule keeps the factor finite when no row is misclassified, as in Platt (1999).
-  const double doubt = 2 / (judge.total_weight() + 2);
+  const double doubt = 2 / (scorer.total_weight() + 2);
   const auto sharpness = [largest](double level) { return math::exp(level) / largest; };
-  const auto loss = [&](double level) { return judge.log_loss(scores, sharpness(level), doubt); };
+  const auto loss = [&](double level) { return scorer.log_loss(scores, sharpness(level), doubt); };
   return sharpness(find_minimum(loss, -3, 9, 14).x);
 }
 
@@ -48,7 +48,7 @@ double mean_training_lead(const Problem& problem, const Scores& scores, const Co
 /// scale.
 Trainer on_scale_of(double lead, const Trainer& trainer) {
   return [lead, &trainer](const Problem& problem, const Context& context) {
-    Boosted fit = trainer(problem, context);
+    BoosterFit fit = trainer(problem, context);
     const double own_lead = mean_training_lead(problem, fit.scores, context);
     if (lead > 0 && own_lead > 0) fit.scores.scale(lead / own_lead);
     return fit;
@@ -57,7 +57,7 @@ Trainer on_scale_of(double lead, const Trainer& trainer) {
 
 }  // namespace
 
-double calibrate(const Problem& problem, const Boosted& fit, const Trainer& trainer,
+double calibrate(const Problem& problem, const BoosterFit& fit, const Trainer& trainer,
                  const Context& context) {
   if (!problem.validation.empty())
     return best_sharpness(problem, fit.scores, problem.validation, context);

@@ -8,7 +8,7 @@ namespace sturdyboost {
 ///
 /// Those are the validation rows if there are any. Otherwise `trainer`, which made the fit, is
 /// cross-validated, unless the fit is too small beside the data to have memorised it.
-double calibrate(const Problem& problem, const Boosted& fit, const Trainer& trainer,
+double calibrate(const Problem& problem, const BoosterFit& fit, const Trainer& trainer,
                  const Context& context);
 
 }  // namespace sturdyboost

@@ -26,7 +26,7 @@ HeldOut cross_validate(const Problem& problem, const Folds& folds, std::size_t f
   }
   context.run_parts(fits, problem.is_small(), [&](std::size_t fold, const Context& part) {
     const std::vector<double> weights = folds.weights_without(fold);
-    Boosted fit = trainer(problem.weighted(weights), part);
+    BoosterFit fit = trainer(problem.weighted(weights), part);
     copy_fold(fit.scores, folds, fold, held.scores);
     held.summaries[fold] = std::move(fit.summary);
   });
@@ -46,7 +46,7 @@ std::size_t choose_trainer(const Problem& problem, std::span<const Trainer> cand
   sample.context().run_parts(candidates.size(), true, [&](std::size_t i, const Context& part) {
     const HeldOut held = cross_validate(judged, folds, folds.count(), candidates[i], part);
     faults[i] = {is_sound != nullptr && !std::ranges::all_of(held.summaries, is_sound),
-                 Judge(judged.labels, held.weights, part).error(held.scores)};
+                 Scorer(judged.labels, held.weights, part).error(held.scores)};
   });
   return std::ranges::min_element(faults) - faults.begin();
 }

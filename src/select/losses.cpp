@@ -10,13 +10,14 @@
 
 namespace sturdyboost {
 
-Judge::Judge(std::span<const std::int32_t> labels, std::span<const double> weights, Context context)
+Scorer::Scorer(std::span<const std::int32_t> labels, std::span<const double> weights,
+               Context context)
     : labels_(labels),
       weights_(weights),
       context_(std::move(context)),
       total_(sturdyboost::total_weight(context_, weights)) {}
 
-double Judge::error(const Scores& scores) const {
+double Scorer::error(const Scores& scores) const {
   if (total_ == 0) return 0;
   const auto wrongness = [&](RowRange block, double* out) {
     lead_block(scores, labels_, block, out);
@@ -28,7 +29,7 @@ double Judge::error(const Scores& scores) const {
                       wrongness);
 }
 
-double Judge::log_loss(const Scores& scores, double sharpness, double doubt) const {
+double Scorer::log_loss(const Scores& scores, double sharpness, double doubt) const {
   if (total_ == 0) return 0;
   const std::size_t classes = std::max<std::size_t>(scores.outputs(), 2);
   const auto losses = [&](RowRange block, double* out) {
@@ -50,13 +51,13 @@ double Judge::log_loss(const Scores& scores, double sharpness, double doubt) con
   return weighted_sum(context_, weights_, 1 / total_, 2.0 * static_cast<double>(classes), losses);
 }
 
-double Judge::log_loss(const Scores& scores, const LabelChannel& channel) const {
+double Scorer::log_loss(const Scores& scores, const LabelLikelihood& label_likelihood) const {
   if (total_ == 0) return 0;
   const std::size_t classes = std::max<std::size_t>(scores.outputs(), 2);
   const auto losses = [&](RowRange block, double* out) {
     Buffer<double> chances(classes * kBlockRows);
     softmax_block(scores, block, 1, chances.data());
-    channel.update(block, chances.data(), chances.data(), out);
+    label_likelihood.update(block, chances.data(), chances.data(), out);
     simd::for_each(block.size(),
                    [=](std::size_t i) STURDYBOOST_INLINE { out[i] = -math::log(out[i]); });
   };

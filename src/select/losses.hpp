@@ -7,16 +7,16 @@
 #include <span>
 #include <vector>
 
-#include "model/label_channel.hpp"
+#include "select/label_likelihood.hpp"
 #include "support/context.hpp"
 #include "tree/routing.hpp"
 
 namespace sturdyboost {
 
-/// Labelled rows to judge scores by. It refers to the labels and weights.
-class Judge {
+/// Labelled rows to measure scores against. It refers to the labels and weights.
+class Scorer {
  public:
-  Judge(std::span<const std::int32_t> labels, std::span<const double> weights, Context context);
+  Scorer(std::span<const std::int32_t> labels, std::span<const double> weights, Context context);
 
   [[nodiscard]] double total_weight() const { return total_; }
   /// A tie counts as half an error.
@@ -25,7 +25,8 @@ class Judge {
   /// the classes.
   [[nodiscard]] double log_loss(const Scores& scores, double sharpness = 1, double doubt = 0) const;
   /// Of the labels, when the scores are the log-odds of the true class.
-  [[nodiscard]] double log_loss(const Scores& scores, const LabelChannel& channel) const;
+  [[nodiscard]] double log_loss(const Scores& scores,
+                                const LabelLikelihood& label_likelihood) const;
 
  private:
   std::span<const std::int32_t> labels_;

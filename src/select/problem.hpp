@@ -55,7 +55,7 @@ struct Problem {
 };
 
 /// What a trainer returns.
-struct Boosted {
+struct BoosterFit {
   Ensemble ensemble;
   /// The ensemble's scores for every row. If all rows have weight, they may be held-out scores.
   Scores scores;
@@ -67,6 +67,6 @@ struct Boosted {
   Matrix noise_matrix = {};
 };
 
-using Trainer = std::function<Boosted(const Problem&, const Context&)>;
+using Trainer = std::function<BoosterFit(const Problem&, const Context&)>;
 
 }  // namespace sturdyboost

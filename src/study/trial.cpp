@@ -49,13 +49,13 @@ CellResult Trial::run(const Cell& cell, const Entrant& entrant, const Context& c
   Problem problem = rows.problem();
   problem.seed = seed;
   const std::span<const double> test_weights = std::exchange(problem.validation, {});
-  const Boosted fit = entrant.method->fit(settings, problem, context.portion(last_share));
+  const BoosterFit fit = entrant.method->fit(settings, problem, context.portion(last_share));
 
   std::vector<std::int32_t> true_labels(train.rows());
   for (const std::size_t row : holdout.test) true_labels.push_back(truth.labels.codes[row]);
   const auto error = [&](std::span<const std::int32_t> labels, std::span<const double> weights) {
     // Rounding away the fixed-point sum's last digits lets equal errors tie in the ranks.
-    return std::round(1e7 * Judge(labels, weights, context).error(fit.scores)) / 1e7;
+    return std::round(1e7 * Scorer(labels, weights, context).error(fit.scores)) / 1e7;
   };
   CellResult result{.cell = cell,
                     .error_noisy = error(problem.labels, test_weights),

@@ -20,7 +20,7 @@ std::vector<Scores> staged_held_out(const Problem& problem, const Folds& folds,
     held.emplace_back(problem.rows(), problem.outputs());
   context.run_parts(folds.count(), problem.is_small(), [&](std::size_t fold, const Context& part) {
     const std::vector<double> weights = folds.weights_without(fold);
-    const Boosted fit = trainer(problem.weighted(weights), part);
+    const BoosterFit fit = trainer(problem.weighted(weights), part);
     Scores scores(problem.rows(), fit.ensemble.base);
     std::size_t done = 0;
     for (std::size_t i = 0; i < stops.size(); ++i) {
@@ -54,7 +54,7 @@ Tuning::Tuning(const Method& method, std::vector<Settings> candidates, std::size
 const Settings& Tuning::best(const Problem& problem, const Context& context) const {
   const Folds folds(problem, folds_, context);
   if (folds.count() < 2) return first();
-  const Judge judge(problem.labels, problem.weights, context);
+  const Scorer scorer(problem.labels, problem.weights, context);
   std::vector<std::pair<double, std::size_t>> errors;
   context.run_parts(runs_.size(), false, [&](std::size_t index, const Context& part) {
     const Run& run = runs_[index];
@@ -63,7 +63,7 @@ const Settings& Tuning::best(const Problem& problem, const Context& context) con
       stops.push_back(candidates_[i].count("rounds"));
     const auto held =
         staged_held_out(problem, folds, method_.trainer(candidates_[run.back()]), stops, part);
-    for (std::size_t i = 0; i < run.size(); ++i) errors.emplace_back(judge.error(held[i]), run[i]);
+    for (std::size_t i = 0; i < run.size(); ++i) errors.emplace_back(scorer.error(held[i]), run[i]);
   });
   return candidates_[std::ranges::min(errors).second];
 }

@@ -85,7 +85,7 @@ TEST(Study, ChoosesFromOneFitWhatSeparateFitsWould) {
         candidates.push_back(method.settings({{"leaves", leaves}, {"rounds", rounds}}));
         const HeldOut held =
             cross_validate(problem, folds, 4, method.trainer(candidates.back()), context);
-        errors.push_back(Judge(problem.labels, problem.weights, context).error(held.scores));
+        errors.push_back(Scorer(problem.labels, problem.weights, context).error(held.scores));
       }
     }
     const Tuning tuning(method, candidates, 4);

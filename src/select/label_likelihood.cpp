@@ -1,12 +1,12 @@
-#include "model/label_channel.hpp"
+#include "select/label_likelihood.hpp"
 
 #include <algorithm>
 #include <array>
 
 namespace sturdyboost {
 
-LabelChannel::LabelChannel(const Matrix& noise, std::span<const std::int32_t> labels,
-                           std::span<const std::uint8_t> verified)
+LabelLikelihood::LabelLikelihood(const Matrix& noise, std::span<const std::int32_t> labels,
+                                 std::span<const std::uint8_t> verified)
     : table_(noise.rows(), 2 * noise.rows()), labels_(labels), verified_(verified) {
   for (std::size_t k = 0; k < noise.rows(); ++k) {
     std::ranges::copy(noise.row(k), table_.row(k).begin());
@@ -14,8 +14,8 @@ LabelChannel::LabelChannel(const Matrix& noise, std::span<const std::int32_t> la
   }
 }
 
-void LabelChannel::update(RowRange block, const double* priors, double* posteriors,
-                          double* label_chances) const {
+void LabelLikelihood::update(RowRange block, const double* priors, double* posteriors,
+                             double* label_chances) const {
   const std::size_t rows = block.size();
   const auto classes = static_cast<std::int32_t>(table_.rows());
   std::array<std::int32_t, kBlockRows> columns;

@@ -11,13 +11,13 @@ namespace sturdyboost {
 
 /// Minimises smooth functions by BFGS. It keeps its position and what it has learnt of the
 /// curvature, so a function close to the last one takes only a few steps.
-class Descent {
+class Bfgs {
  public:
   /// Returns the value at `point` and writes the gradient there.
   using Function = std::function<double(std::span<const double> point, std::span<double> gradient)>;
 
   /// `curvatures` is a guess at the second derivative along each axis.
-  Descent(std::vector<double> start, std::span<const double> curvatures);
+  Bfgs(std::vector<double> start, std::span<const double> curvatures);
 
   /// Moves until the value is within about `tolerance` of a local minimum, and returns it.
   double minimise(const Function& function, double tolerance);

@@ -1,4 +1,4 @@
-#include "support/descent.hpp"
+#include "support/bfgs.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -20,12 +20,12 @@ std::vector<double> times(const Matrix& matrix, std::span<const double> vector) 
 
 }  // namespace
 
-Descent::Descent(std::vector<double> start, std::span<const double> curvatures)
+Bfgs::Bfgs(std::vector<double> start, std::span<const double> curvatures)
     : point_(std::move(start)), inverse_curvature_(point_.size(), point_.size()) {
   for (std::size_t i = 0; i < point_.size(); ++i) inverse_curvature_(i, i) = 1 / curvatures[i];
 }
 
-double Descent::minimise(const Function& function, double tolerance) {
+double Bfgs::minimise(const Function& function, double tolerance) {
   constexpr int kMostEvaluations = 100;
   const std::size_t size = point_.size();
   std::vector<double> gradient(size);
@@ -55,7 +55,7 @@ double Descent::minimise(const Function& function, double tolerance) {
   return value;
 }
 
-void Descent::learn(std::span<const double> move, std::span<const double> gradient_change) {
+void Bfgs::learn(std::span<const double> move, std::span<const double> gradient_change) {
   const double bend = dot(move, gradient_change);
   if (bend <= 1e-12) return;
   const std::vector<double> expected = times(inverse_curvature_, gradient_change);
