@@ -79,7 +79,9 @@ Method noise_aware_method() {
           fit_noise_aware,
           noise_aware_shape,
           /*models_noise=*/true,
-          /*plans_ahead=*/true};
+          /*plans_ahead=*/true,
+          /*chooses_bins=*/false,
+          /*revision=*/1};
 }
 
 }  // namespace sturdyboost

@@ -11,12 +11,14 @@ import shap
 import skops.io
 from samples import booster, estimator, every_method, numbers, people, same
 
+import sturdyboost
+
 
 @every_method
-def test_skops_keeps_a_model_and_needs_to_trust_only_two_types(method):
+def test_skops_keeps_a_model_and_needs_to_trust_only_three_types(method):
     X, y = people(100)
     model = estimator(method).fit(X, y)
-    trusted = [type(model), "sturdyboost._core.Model"]
+    trusted = [type(model), sturdyboost.Finding, "sturdyboost._core.Model"]
     copy = skops.io.loads(skops.io.dumps(model), trusted=trusted)
     assert copy.get_params() == model.get_params()
     same(copy.predict_proba(X), model.predict_proba(X))
