@@ -155,7 +155,10 @@ class ParquetFolder final : public ArrowFile {
     options.partitioning = arrow::dataset::HivePartitioning::MakeFactory(folders);
     const auto factory = checked(arrow::dataset::FileSystemDatasetFactory::Make(
         std::make_shared<arrow::fs::LocalFileSystem>(), files, format, options));
-    folder_ = checked(factory->Finish());
+    // Otherwise a column that the first file lacks would be lost.
+    arrow::dataset::FinishOptions schemas;
+    schemas.inspect_options.fragments = arrow::dataset::InspectOptions::kInspectAllFragments;
+    folder_ = checked(factory->Finish(schemas));
     schema_ = folder_->schema();
     rows_ = checked(checked(checked(folder_->NewScan())->Finish())->CountRows());
   }

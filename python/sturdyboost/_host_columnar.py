@@ -34,6 +34,14 @@ def _stored_type(arrow_type: Any) -> StoredType:
     return StoredType.OTHER
 
 
+def _open_folder(path: str) -> Any:
+    parquet = pyarrow.dataset.ParquetFileFormat(**PARQUET_OPTIONS)
+    folder = pyarrow.dataset.dataset(path, format=parquet, partitioning="hive")
+    # Otherwise a column that the first file lacks would be lost.
+    schemas = [*(file.physical_schema for file in folder.get_fragments()), folder.schema]
+    return pyarrow.dataset.dataset(path, pa.unify_schemas(schemas), parquet, partitioning="hive")
+
+
 class Batch:
     def __init__(self, rows: Any) -> None:
         self._rows = rows
@@ -71,8 +79,7 @@ class ColumnarFile:
             self._file.validate(full=True)
             self._schema, self.rows = self._file.schema, len(self._file)
         else:
-            parquet = pyarrow.dataset.ParquetFileFormat(**PARQUET_OPTIONS)
-            self._file = pyarrow.dataset.dataset(source, format=parquet, partitioning="hive")
+            self._file = _open_folder(source)
             self._schema, self.rows = self._file.schema, self._file.count_rows()
 
     def columns(self) -> list[tuple[str, StoredType, str]]:

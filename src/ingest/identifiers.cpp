@@ -23,9 +23,13 @@ bool names_a_frame_index(std::string_view name) {
 
 /// A row's number says nothing of what the row describes.
 bool names_a_row_number(std::string_view name) {
-  constexpr std::array kNames = {"index",     "idx",    "level0", "row",      "rowid",   "rowindex",
-                                 "rownumber", "rownum", "rowno",  "rownames", "rowname", "#"};
-  return names_a_frame_index(name) || std::ranges::count(kNames, name_key(name)) > 0;
+  constexpr std::array kNames = {"index",    "idx",         "level0", "row",   "rowid",
+                                 "rowindex", "rownumber",   "rownum", "rowno", "rownames",
+                                 "rowname",  "#",           "sno",    "srno",  "slno",
+                                 "recordno", "recordnumber"};
+  std::string key = name_key(name);
+  std::erase(key, '.');
+  return names_a_frame_index(name) || std::ranges::count(kNames, key) > 0;
 }
 
 std::vector<double> values_of(const Column& column) {

@@ -71,6 +71,9 @@ void refuse_other_formats(std::string_view signature) {
   if (signature.starts_with("\xD0\xCF\x11\xE0")) {
     throw InputError("this workbook is old or has a password; save it as .xlsx or as CSV");
   }
+  if (signature.starts_with("\xFF\xFF\xFF\xFF") || signature.starts_with("FEA1")) {
+    throw InputError("this is an Arrow stream or old Feather; save it as Feather 2 or Parquet");
+  }
   if (signature.find("ustar") == 257) {
     throw InputError("this is a tar archive; take the table out of it, as with tar -xOf");
   }

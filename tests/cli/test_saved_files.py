@@ -99,6 +99,8 @@ SAVED_AS = {
     "dashes for units": lambda loans: under_header(loans, "-,-,,-,"),
     "dashes for numbers": lambda loans: text(loans.astype({"age": object}).fillna({"age": "-"})),
     "aligned": lambda loans: aligned(loans, index=False),
+    "aligned under a title": lambda loans: "All of our loans\n\n" + aligned(loans, index=False),
+    "spaces under a title": lambda loans: "Loans of the past year\n" + text(loans, sep=" "),
     "aligned with an index": aligned,
     "aligned with blanks": lambda loans: aligned(
         loans.fillna({"city": ""}), index=False, na_rep=""

@@ -73,6 +73,8 @@ def test_an_audit_and_its_report_are_the_same_bytes(form, cli, wheel_cli, desk, 
 
 def test_a_folder_is_read_alike(cli, wheel_cli, table):
     table.to_parquet(cli.folder / "data", partition_cols=["city"])
+    table.drop(columns="city").assign(late=1).to_parquet(cli.folder / "data/city=Oslo/z.parquet")
+    assert "'late'" in wheel_cli.refuses("audit", "data", "--label", "nonesuch")
     assert outcome(wheel_cli, *AUDIT) == outcome(cli, *AUDIT)
 
 

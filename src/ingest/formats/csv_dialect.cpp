@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <span>
 
 namespace sturdyboost {
@@ -82,6 +83,27 @@ std::vector<std::size_t> aligned_starts(std::string_view text) {
   return starts.size() > 1 ? starts : std::vector<std::size_t>();
 }
 
+/// What follows the comments, or a title of a few lines with a blank one under it.
+std::string_view below_title(std::string_view text) {
+  constexpr int kTitleLines = 6;
+  std::string_view rest = text;
+  for (int line = 0; line < kTitleLines && !rest.empty(); ++line) {
+    const std::string_view taken = trimmed(take_line(rest));
+    if (taken.empty() || taken.starts_with('#')) text = rest;
+  }
+  return text;
+}
+
+std::optional<CsvDialect> spaced_dialect(std::string_view text) {
+  const bool is_padded =
+      text.find("  ") != std::string_view::npos || text.find("\n ") != std::string_view::npos;
+  if (is_padded && splits_evenly(text, {' ', true}, 2)) return CsvDialect{' ', true};
+  if (splits_evenly(text, {' '}, 3)) return CsvDialect{' '};
+  std::vector<std::size_t> starts = aligned_starts(is_padded ? text : "");
+  if (starts.empty()) return std::nullopt;
+  return CsvDialect{.separator = ' ', .starts = std::move(starts)};
+}
+
 }  // namespace
 
 Sample sample_rows(std::string_view text, std::size_t line, const CsvDialect& dialect,
@@ -108,13 +130,8 @@ CsvDialect find_dialect(std::string_view text) {
     if (fit > best.first) best = {fit, separator};
   }
   if (best.first > 0) return {best.second};
-
-  const bool is_padded =
-      text.find("  ") != std::string_view::npos || text.find("\n ") != std::string_view::npos;
-  if (is_padded && splits_evenly(text, {' ', true}, 2)) return {' ', true};
-  if (splits_evenly(text, {' '}, 3)) return {' '};
-  std::vector<std::size_t> starts = aligned_starts(is_padded ? text : "");
-  return {.separator = starts.empty() ? ',' : ' ', .starts = std::move(starts)};
+  if (auto dialect = spaced_dialect(below_title(text))) return *dialect;
+  return spaced_dialect(text).value_or(CsvDialect());
 }
 
 }  // namespace sturdyboost

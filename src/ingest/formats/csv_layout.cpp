@@ -98,6 +98,20 @@ class LayoutFinder {
   }
 
   [[nodiscard]] std::size_t find_top() const {
+    const std::size_t top = first_below_titles();
+    // Between spaces, a title may have as many words as the table has columns.
+    const bool is_next = !options_.no_header && holds_units(top + 1) &&
+                         has_expected_name(top + 1) && !has_expected_name(top);
+    return is_next ? top + 1 : top;
+  }
+
+  [[nodiscard]] bool has_expected_name(std::size_t row) const {
+    return std::ranges::any_of(sample_[row].cells, [&](const std::string& cell) {
+      return expected_.contains(name_key(cell));
+    });
+  }
+
+  [[nodiscard]] std::size_t first_below_titles() const {
     const auto full = std::ranges::find_if(sample_, [&](const SampleRow& row) {
       return row.cells.size() >= width_ && filled_cells(row) == used_columns_;
     });
