@@ -37,11 +37,10 @@ include(cmake/EmbedTemplates.cmake)
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.cpp)
 # Training, prediction and reading spend no time in these, so they are not worth full optimisation.
-file(GLOB_RECURSE cold_sources CONFIGURE_DEPENDS src/commands/*.cpp src/report/*.cpp src/study/*.cpp
-     cli/commands/*.cpp cli/review/*.cpp)
+file(GLOB_RECURSE cold_sources CONFIGURE_DEPENDS src/commands/*.cpp src/report/*.cpp src/study/*.cpp)
 list(REMOVE_ITEM core_sources ${cold_sources})
 add_library(cold_code OBJECT ${cold_sources})
-target_include_directories(cold_code PRIVATE include src cli ${PROJECT_BINARY_DIR}/embedded)
+target_include_directories(cold_code PRIVATE include src ${PROJECT_BINARY_DIR}/embedded)
 target_link_libraries(cold_code PRIVATE header_libraries)
 target_compile_options(cold_code PRIVATE ${light_optimisation})
 sturdyboost_compile_in_batches(cold_code)

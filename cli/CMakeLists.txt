@@ -6,7 +6,7 @@ find_package(inja REQUIRED)
 find_package(LibArchive REQUIRED)
 find_package(utf8proc REQUIRED)
 
-file(GLOB cli_sources CONFIGURE_DEPENDS *.cpp host/*.cpp)
+file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS *.cpp)
 add_executable(sturdyboost_cli ${cli_sources})
 set_target_properties(sturdyboost_cli PROPERTIES OUTPUT_NAME sturdyboost
                                                  INSTALL_RPATH_USE_LINK_PATH ON)

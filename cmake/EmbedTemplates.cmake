@@ -1,6 +1,5 @@
 # The reports' templates become string literals, so that the library needs no files beside it.
-file(GLOB templates CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/report/templates/*
-     ${PROJECT_SOURCE_DIR}/cli/templates/*)
+file(GLOB templates CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/report/templates/*)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${templates})
 set(template_entries "")
 foreach(template ${templates})

@@ -13,13 +13,6 @@
 /// Wording for people. None of it depends on the locale.
 namespace sturdyboost {
 
-template <class... Pieces>
-std::string concat(const Pieces&... pieces) {
-  std::string text;
-  ((text += pieces), ...);
-  return text;
-}
-
 /// "0.250". NaN is "-".
 std::string fixed(double value, int decimals);
 /// "25.0%" for a share of 0.25. NaN is "-".

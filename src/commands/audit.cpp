@@ -4,8 +4,8 @@
 #include "ingest/corrected_copy.hpp"
 #include "ingest/labelled_rows.hpp"
 #include "ingest/row_reader.hpp"
-#include "review/reasons.hpp"
-#include "review/views.hpp"
+#include "report/audit_report/reasons.hpp"
+#include "report/audit_report/views.hpp"
 #include "support/wording.hpp"
 
 #include <sturdyboost/error.hpp>
@@ -23,7 +23,7 @@ constexpr auto kAuditFooter =
 p_wrong, flagged, expected_errors (among the lines so far), reasons, and the row's own values.
 
 Examples:
-  sturdyboost audit loans.csv --label repaid -o review.csv --report audit.html
+  sturdyboost audit loans.csv --label repaid -o view.csv --report audit.html
   sturdyboost audit loans.csv --label repaid --group customer --corrected fixed.csv
   sturdyboost audit this_week.csv --model model.json)";
 
@@ -75,11 +75,11 @@ class AuditCommand final : public Command {
                      .id_column = reader.id_column(),
                      .feature_columns = reader.feature_columns(),
                      .records = std::move(rows.records)};
-    Review review(std::move(audit), std::move(file), std::move(file_rows), std::move(labels));
-    explain(review, data, console);
-    write_files(review, reader, console);
+    AuditView view(std::move(audit), std::move(file), std::move(file_rows), std::move(labels));
+    explain(view, data, console);
+    write_files(view, reader, console);
     if (takes_standard_output()) return;
-    console.print(console.options().json ? review_json(review) : review_text(review, top_));
+    console.print(console.options().json ? audit_json(view) : audit_text(view, top_));
   }
 
  private:
@@ -109,7 +109,7 @@ class AuditCommand final : public Command {
     }
     for (const char* extension : {".parquet", ".arff", ".gz", ".xlsx"}) {
       if (!sheet_path_.ends_with(extension)) continue;
-      throw InputError(concat(sheet_path_, " would hold plain text; end its name in .csv"));
+      throw InputError(fmt::format("{} would hold plain text; end its name in .csv", sheet_path_));
     }
   }
 
@@ -129,8 +129,8 @@ class AuditCommand final : public Command {
     if (!probabilities_path_.empty()) {
       const Matrix given = read_probabilities(probabilities_path_, data.labels.classes, console);
       if (given.rows() != rows_in_file) {
-        throw InputError(concat(probabilities_path_, " has ", counted(given.rows(), "row"),
-                                ", but the data has ", with_commas(rows_in_file)));
+        throw InputError(fmt::format("{} has {}, but the data has {}", probabilities_path_,
+                                     counted(given.rows(), "row"), with_commas(rows_in_file)));
       }
       Matrix probabilities(data.rows(), given.columns());
       for (std::size_t row = 0; row < data.rows(); ++row) {
@@ -149,11 +149,11 @@ class AuditCommand final : public Command {
     return std::move(*fit.audit);
   }
 
-  void explain(Review& review, const Dataset& data, Console& console) const {
+  void explain(AuditView& view, const Dataset& data, Console& console) const {
     const bool terminal_only = sheet_path_.empty() && report_path_.empty();
     const std::size_t rows = terminal_only ? std::min(top_, reasons_) : reasons_;
     try {
-      if (model_ && rows > 0) add_reasons(review, *model_, data, rows, console.runtime());
+      if (model_ && rows > 0) add_reasons(view, *model_, data, rows, console.runtime());
     } catch (const InputError& refusal) {
       // Not every model can be explained, and the audit stands without reasons.
       console.note(refusal.what());
@@ -161,18 +161,17 @@ class AuditCommand final : public Command {
   }
 
   /// No file is replaced until all are written.
-  void write_files(const Review& review, RowReader& reader, Console& console) const {
+  void write_files(const AuditView& view, RowReader& reader, Console& console) const {
     const int threads = console.options().threads;
     std::list<Output> files;
     const auto open = [&](const std::string& path) -> Output& {
       return files.emplace_back(path, console);
     };
-    if (!sheet_path_.empty()) write_review_sheet(review, open(sheet_path_), threads);
+    if (!sheet_path_.empty()) write_review_sheet(view, open(sheet_path_), threads);
     if (copy_) {
-      open(corrected_path_)
-          .write(copy_->bytes(reader, review.file.records, corrected_labels(review)));
+      open(corrected_path_).write(copy_->bytes(reader, view.file.records, corrected_labels(view)));
     }
-    if (!report_path_.empty()) open(report_path_).write(review_page(review));
+    if (!report_path_.empty()) open(report_path_).write(audit_page(view));
     if (model_ && !new_model_path_.empty())
       open(new_model_path_).write(model_->file_contents(new_model_path_));
     for (Output& file : files) file.flush();

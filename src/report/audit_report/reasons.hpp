@@ -1,6 +1,6 @@
 #pragma once
 
-#include "review/review.hpp"
+#include "report/audit_report/audit_view.hpp"
 
 #include <sturdyboost/model.hpp>
 
@@ -8,7 +8,7 @@ namespace sturdyboost {
 
 /// Words what speaks against the labels of the first `most_rows` suspects: "age = 17; city = Oslo".
 /// `model` and `data` are those that the audit was made of.
-void add_reasons(Review& review, const Model& model, const Dataset& data, std::size_t most_rows,
+void add_reasons(AuditView& view, const Model& model, const Dataset& data, std::size_t most_rows,
                  const Runtime& runtime);
 
 }  // namespace sturdyboost

@@ -33,10 +33,10 @@ struct Milestone {
 
 /// An audit beside its file, ready to be shown. A row is one of the audit's, unless it is said to
 /// be the file's: rows without a label are only there.
-struct Review {
+struct AuditView {
   /// Both vectors have an entry for each row. The codes are of the audit's classes.
-  Review(Audit result, AuditedFile source, std::vector<std::size_t> rows_in_file,
-         std::vector<std::int32_t> label_codes);
+  AuditView(Audit result, AuditedFile source, std::vector<std::size_t> rows_in_file,
+            std::vector<std::int32_t> label_codes);
 
   [[nodiscard]] const std::string& label(std::size_t row) const {
     return audit.classes[labels[row]];

@@ -1,4 +1,4 @@
-#include "review/review.hpp"
+#include "report/audit_report/audit_view.hpp"
 
 #include "ingest/identifiers.hpp"
 
@@ -8,8 +8,8 @@
 
 namespace sturdyboost {
 
-Review::Review(Audit result, AuditedFile source, std::vector<std::size_t> rows_in_file,
-               std::vector<std::int32_t> label_codes)
+AuditView::AuditView(Audit result, AuditedFile source, std::vector<std::size_t> rows_in_file,
+                     std::vector<std::int32_t> label_codes)
     : audit(std::move(result)),
       file(std::move(source)),
       file_rows(std::move(rows_in_file)),
@@ -18,7 +18,7 @@ Review::Review(Audit result, AuditedFile source, std::vector<std::size_t> rows_i
       expected_errors(audit.expected_errors()),
       flagged(audit.flagged.size() - std::ranges::count(audit.flagged, 0)) {}
 
-std::vector<Milestone> Review::milestones() const {
+std::vector<Milestone> AuditView::milestones() const {
   constexpr std::size_t kRoundNumbers = 5;
   const std::size_t furthest = std::min(std::max<std::size_t>(5 * flagged, 100), ranking.size());
   std::set<std::size_t> counts;
@@ -35,7 +35,7 @@ std::vector<Milestone> Review::milestones() const {
   return found;
 }
 
-std::optional<std::size_t> Review::identifier() const {
+std::optional<std::size_t> AuditView::identifier() const {
   if (file.id_column) return file.id_column;
   for (std::size_t column = 0; column < file.header.columns.size(); ++column) {
     const std::string& name = file.header.columns[column].name;
@@ -44,7 +44,7 @@ std::optional<std::size_t> Review::identifier() const {
   return std::nullopt;
 }
 
-std::vector<std::size_t> Review::own_columns() const {
+std::vector<std::size_t> AuditView::own_columns() const {
   const auto id = identifier();
   std::vector<std::size_t> columns;
   if (id) columns.push_back(*id);

@@ -1,6 +1,6 @@
 #include "report/output/page.hpp"
+#include "report/audit_report/views.hpp"
 #include "report/output/json.hpp"
-#include "review/views.hpp"
 #include "support/wording.hpp"
 
 #include <algorithm>
@@ -18,12 +18,12 @@ constexpr std::size_t kMostSuspects = 500;
 constexpr std::size_t kMostColumns = 30;
 
 /// All classes if they are few, and else those that most of the flagged rows leave or join.
-std::vector<std::size_t> classes_to_draw(const Review& review) {
-  std::vector<std::size_t> involved(review.audit.classes.size());
-  for (std::size_t row = 0; row < review.labels.size(); ++row) {
-    if (review.audit.flagged[row] == 0) continue;
-    ++involved[review.labels[row]];
-    ++involved[review.audit.suggested[row]];
+std::vector<std::size_t> classes_to_draw(const AuditView& view) {
+  std::vector<std::size_t> involved(view.audit.classes.size());
+  for (std::size_t row = 0; row < view.labels.size(); ++row) {
+    if (view.audit.flagged[row] == 0) continue;
+    ++involved[view.labels[row]];
+    ++involved[view.audit.suggested[row]];
   }
   std::vector<std::size_t> classes(involved.size());
   std::iota(classes.begin(), classes.end(), 0);
@@ -33,9 +33,9 @@ std::vector<std::size_t> classes_to_draw(const Review& review) {
   return classes;
 }
 
-Json heat_map(const Review& review) {
-  const Audit& audit = review.audit;
-  const std::vector<std::size_t> classes = classes_to_draw(review);
+Json heat_map(const AuditView& view) {
+  const Audit& audit = view.audit;
+  const std::vector<std::size_t> classes = classes_to_draw(view);
   // The floor keeps the small shares of clean data pale.
   double darkest = 0.2;
   for (const std::size_t truth : classes) {
@@ -58,15 +58,14 @@ Json heat_map(const Review& review) {
   return {{"rows", rows}, {"all_classes", audit.classes.size()}};
 }
 
-Json histogram(const Review& review) {
+Json histogram(const AuditView& view) {
   constexpr std::size_t kBars = 10;
   std::array<std::size_t, kBars> rows{};
   std::array<std::size_t, kBars> flagged{};
-  for (std::size_t row = 0; row < review.labels.size(); ++row) {
-    const auto bar =
-        std::min(static_cast<std::size_t>(review.audit.p_wrong[row] * kBars), kBars - 1);
+  for (std::size_t row = 0; row < view.labels.size(); ++row) {
+    const auto bar = std::min(static_cast<std::size_t>(view.audit.p_wrong[row] * kBars), kBars - 1);
     ++rows[bar];
-    flagged[bar] += review.audit.flagged[row] != 0 ? 1 : 0;
+    flagged[bar] += view.audit.flagged[row] != 0 ? 1 : 0;
   }
   // Most rows are beyond suspicion. Their bar is cut short, or it would flatten the others.
   const double others = *std::max_element(rows.begin() + 1, rows.end());
@@ -82,59 +81,59 @@ Json histogram(const Review& review) {
   return bars;
 }
 
-Json milestones(const Review& review) {
+Json milestones(const AuditView& view) {
   Json list = Json::array();
-  for (const auto [rows, errors] : review.milestones()) {
+  for (const auto [rows, errors] : view.milestones()) {
     list.push_back({{"rows", rows}, {"errors", std::lround(errors)}, {"precision", errors / rows}});
   }
   return list;
 }
 
-Json suspects(const Review& review) {
-  std::vector<std::size_t> own = review.own_columns();
-  const auto id = review.identifier();
+Json suspects(const AuditView& view) {
+  std::vector<std::size_t> own = view.own_columns();
+  const auto id = view.identifier();
   if (id) std::erase(own, *id);
   const std::size_t all_columns = own.size();
   own.resize(std::min(all_columns, kMostColumns));
   Json columns = Json::array();
-  for (const std::size_t column : own) columns.push_back(review.file.header.columns[column].name);
+  for (const std::size_t column : own) columns.push_back(view.file.header.columns[column].name);
 
   const std::size_t count =
-      std::min(std::clamp(review.flagged, kFewestSuspects, kMostSuspects), review.ranking.size());
+      std::min(std::clamp(view.flagged, kFewestSuspects, kMostSuspects), view.ranking.size());
   Json rows = Json::array();
-  for (const std::size_t row : std::span(review.ranking).first(count)) {
-    const auto cells = review.file.records.row(review.file_rows[row]);
+  for (const std::size_t row : std::span(view.ranking).first(count)) {
+    const auto cells = view.file.records.row(view.file_rows[row]);
     Json values = Json::array();
     for (const std::size_t column : own) values.push_back(shortened(cells[column], 80));
-    rows.push_back({{"row", review.file_rows[row] + 1},
+    rows.push_back({{"row", view.file_rows[row] + 1},
                     {"id", id ? shortened(cells[*id], 80) : ""},
-                    {"label", review.label(row)},
-                    {"suggestion", review.suggestion(row)},
-                    {"p_wrong", review.audit.p_wrong[row]},
-                    {"flagged", review.audit.flagged[row] != 0},
-                    {"reasons", review.reasons.empty() ? "" : shortened(review.reasons[row], 120)},
+                    {"label", view.label(row)},
+                    {"suggestion", view.suggestion(row)},
+                    {"p_wrong", view.audit.p_wrong[row]},
+                    {"flagged", view.audit.flagged[row] != 0},
+                    {"reasons", view.reasons.empty() ? "" : shortened(view.reasons[row], 120)},
                     {"values", values}});
   }
-  return {{"id", id ? review.file.header.columns[*id].name : ""},
+  return {{"id", id ? view.file.header.columns[*id].name : ""},
           {"columns", columns},
           {"all_columns", all_columns},
-          {"has_reasons", !review.reasons.empty()},
+          {"has_reasons", !view.reasons.empty()},
           {"rows", rows}};
 }
 
 }  // namespace
 
-std::string review_page(const Review& review) {
-  const Audit& audit = review.audit;
-  const AuditedFile& file = review.file;
+std::string audit_page(const AuditView& view) {
+  const Audit& audit = view.audit;
+  const AuditedFile& file = view.file;
   const auto errors_among = [&](std::size_t rows) {
-    return rows == 0 ? 0 : std::lround(review.expected_errors[rows - 1]);
+    return rows == 0 ? 0 : std::lround(view.expected_errors[rows - 1]);
   };
   Json findings = Json::array();
   for (const Finding& finding : audit.findings) findings.push_back(finding.message);
   return render_page("audit.html", {{"title", "Label audit of " + file.name},
                                     {"label", file.header.columns[file.label_column].name},
-                                    {"rows", review.ranking.size()},
+                                    {"rows", view.ranking.size()},
                                     {"headline", audit.headline},
                                     {"findings", findings},
                                     {"advice", audit.advice},
@@ -142,13 +141,13 @@ std::string review_page(const Review& review) {
                                     {"notes", audit.notes},
                                     {"rate", audit.noise_rate},
                                     {"interval", audit.noise_rate_interval},
-                                    {"flagged", review.flagged},
-                                    {"flagged_errors", errors_among(review.flagged)},
+                                    {"flagged", view.flagged},
+                                    {"flagged_errors", errors_among(view.flagged)},
 
-                                    {"heat_map", heat_map(review)},
-                                    {"histogram", histogram(review)},
-                                    {"milestones", milestones(review)},
-                                    {"suspects", suspects(review)}});
+                                    {"heat_map", heat_map(view)},
+                                    {"histogram", histogram(view)},
+                                    {"milestones", milestones(view)},
+                                    {"suspects", suspects(view)}});
 }
 
 }  // namespace sturdyboost
