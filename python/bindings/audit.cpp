@@ -58,6 +58,8 @@ void bind_audit(nb::module_& module) {
              self->flagged = to_vector(flagged);
            })
       .def_ro("verdict", &Audit::verdict)
+      .def_ro("headline", &Audit::headline)
+      .def_ro("advice", &Audit::advice)
       .def_ro("findings", &Audit::findings)
       .def_ro("notes", &Audit::notes)
       .def_ro("noise_rate", &Audit::noise_rate)

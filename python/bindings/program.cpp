@@ -2,6 +2,8 @@
 
 #include "commands/program.hpp"
 
+#include <nanobind/stl/array.h>
+#include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string_view.h>
 
@@ -59,6 +61,34 @@ std::string render_with_jinja(std::string_view name, const Json& data) {
   return nb::cast<std::string>(render(name, json_text(data)));
 }
 
+/// Takes a `sturdyboost.Audit`, and what of it had to be put in the engine's terms.
+std::string page_of_audit(nb::handle found, std::vector<std::string> classes,
+                          const InVector<std::int32_t>& labels,
+                          const InVector<std::int32_t>& suggested, const std::string& heading,
+                          const std::vector<std::string>& names,
+                          const std::map<std::size_t, std::string>& reasons) {
+  const auto copy = [&]<class Value>(const char* name, Value& target) {
+    target = nb::cast<Value>(found.attr(name));
+  };
+  Audit audit;
+  audit.classes = std::move(classes);
+  copy("noise_rate", audit.noise_rate);
+  copy("noise_rate_interval", audit.noise_rate_interval);
+  copy("wrong_share_interval", audit.wrong_share_interval);
+  copy("headline", audit.headline);
+  copy("advice", audit.advice);
+  copy("notes", audit.notes);
+  if (audit.headline.empty()) copy("verdict", audit.headline);
+  for (const nb::handle finding : found.attr("findings")) {
+    audit.findings.push_back({{}, std::nullopt, nb::cast<std::string>(finding.attr("message"))});
+  }
+  audit.noise_matrix = to_matrix(nb::cast<InMatrix>(found.attr("noise_matrix")));
+  audit.p_wrong = to_vector(nb::cast<InVector<double>>(found.attr("p_wrong")));
+  audit.flagged = to_vector(nb::cast<InVector<std::uint8_t>>(found.attr("flagged")));
+  audit.suggested = to_vector(suggested);
+  return audit_page(audit, to_span(labels), heading, names, reasons);
+}
+
 }  // namespace
 
 void bind_program(nb::module_& module) {
@@ -92,6 +122,7 @@ void bind_program(nb::module_& module) {
   module.def("fixed", &fixed);
   module.def("percent", nb::overload_cast<double, int>(&percent));
   module.def("with_commas", &with_commas);
+  module.def("audit_page", &page_of_audit);
   module.def("page_view", nb::overload_cast<const std::string&>(&notebook_view));
   module.def("model_view", nb::overload_cast<const Model&>(&notebook_view));
 }

@@ -9,7 +9,7 @@ import numpy as np
 
 from . import _core
 from ._columns import value_at
-from ._labels import labels_at
+from ._labels import labels_at, to_labels
 from ._rows import Rows
 from ._types import Array, Floats
 from ._vectors import text_of
@@ -40,6 +40,8 @@ class Audit:
     ----------
     verdict : str
         What was found, what could not be seen, and what to do next.
+    headline, advice : str
+        The verdict's first and last parts. The findings come between them.
     findings : list of Finding
         Gravest first, such as a clerk whose labels go wrong or a column that restates the label.
     notes : list of str
@@ -87,6 +89,8 @@ class Audit:
     findings: list[Finding] = field(default_factory=list)
     wrong_share_interval: tuple[float, float] = (0.0, 1.0)
     held_out_proba: Floats = field(default_factory=lambda: np.empty((0, 0)))
+    headline: str = ""
+    advice: str = ""
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """A pickle may lack the fields that have defaults."""
@@ -104,6 +108,23 @@ class Audit:
 
     def __repr__(self) -> str:
         return f"<Audit of {len(self.p_wrong)} rows. {self.verdict}>"
+
+    def _repr_html_(self) -> str:
+        return _core.page_view(self.report)
+
+    @property
+    def report(self) -> str:
+        """The command's report as one HTML page, with each row's index in place of its values."""
+        classes = [text_of(each) for each in self.classes]
+        given, suggested = (
+            to_labels(each)[0].codes_in(classes) for each in (self.labels, self.suggested_labels)
+        )
+        index = range(len(self.labels)) if self.index is None else self.index
+        heading = str(getattr(index, "name", None) or "index")
+        reasons = {row: _listed(each) for row, each in self.reasons.items()}
+        return _core.audit_page(
+            self, classes, given, suggested, heading, [*map(str, index)], reasons
+        )
 
     def to_frame(self) -> Any:
         """The review sheet as a pandas frame, most suspect first.
@@ -151,6 +172,8 @@ def to_audit(
 ) -> Audit:
     return Audit(
         verdict=audit.verdict,
+        headline=audit.headline,
+        advice=audit.advice,
         notes=audit.notes,
         classes=classes,
         noise_rate=audit.noise_rate,

@@ -182,6 +182,8 @@ class Finding:
 
 class Audit:
     verdict: str
+    headline: str
+    advice: str
     findings: list[Finding]
     notes: list[str]
     noise_rate: float
@@ -325,5 +327,15 @@ def template_text(name: str, /) -> str: ...
 def fixed(value: float, decimals: int, /) -> str: ...
 def percent(share: float, decimals: int, /) -> str: ...
 def with_commas(count: int, /) -> str: ...
+def audit_page(
+    audit: object,
+    classes: Sequence[str],
+    labels: Codes,
+    suggested: Codes,
+    heading: str,
+    names: Sequence[str],
+    reasons: Mapping[int, str],
+    /,
+) -> str: ...
 def page_view(page: str, /) -> str: ...
 def model_view(model: Model, /) -> str: ...

@@ -61,6 +61,7 @@ std::vector<std::int64_t> row_sketch(const ModelData& model, const Table& table,
                                      std::span<const std::int32_t> labels, const Context& context) {
   std::vector<std::size_t> features(model.importances.size());
   std::iota(features.begin(), features.end(), 0);
+  std::erase_if(features, [&](std::size_t i) { return model.schema.features[i].ignored; });
   std::ranges::stable_sort(features, std::greater(),
                            [&](std::size_t i) { return model.importances[i]; });
   features.resize(std::min(features.size(), kSketchedFeatures));

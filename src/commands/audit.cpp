@@ -1,5 +1,6 @@
 #include "commands/commands.hpp"
 #include "commands/knowledge.hpp"
+#include "commands/probabilities.hpp"
 #include "commands/shared_arguments.hpp"
 #include "ingest/corrected_copy.hpp"
 #include "ingest/labelled_rows.hpp"
@@ -63,18 +64,19 @@ class AuditCommand final : public Command {
     RowsRead rows = reader.all();
     Dataset& data = rows.data;
     auto file_rows = keep_labelled_rows(data, options_.drops_unlabelled(), console);
-    Audit audit = judge(data, file_rows, rows.count, console);
-    for (const std::string& note : audit.notes) console.note(note);
-
-    auto labels = data.labels.codes_in(audit.classes);
     const std::string name = std::filesystem::path(data_path_).filename();
     AuditedFile file{.name = name == "-" ? "standard input" : name,
                      .header = reader.header(),
                      .rows = rows.count,
                      .label_column = reader.label_column().value_or(0),
                      .id_column = reader.id_column(),
+                     .ignored_columns = reader.ignored_columns(),
                      .feature_columns = reader.feature_columns(),
                      .records = std::move(rows.records)};
+    Audit audit = judge(data, file, file_rows, console);
+    for (const std::string& note : audit.notes) console.note(note);
+
+    auto labels = data.labels.codes_in(audit.classes);
     AuditView view(std::move(audit), std::move(file), std::move(file_rows), std::move(labels));
     explain(view, data, console);
     write_files(view, reader, console);
@@ -121,17 +123,14 @@ class AuditCommand final : public Command {
     return result;
   }
 
-  Audit judge(const Dataset& data, const std::vector<std::size_t>& file_rows,
-              std::size_t rows_in_file, Console& console) {
+  Audit judge(const Dataset& data, const AuditedFile& file,
+              const std::vector<std::size_t>& file_rows, Console& console) {
     const NoiseKnowledge knowledge =
         knowledge_.values(model_ ? model_->classes() : data.labels.classes, console);
     if (model_) return audit_new_rows(*model_, data, knowledge, console.runtime());
     if (!probabilities_path_.empty()) {
-      const Matrix given = read_probabilities(probabilities_path_, data.labels.classes, console);
-      if (given.rows() != rows_in_file) {
-        throw InputError(fmt::format("{} has {}, but the data has {}", probabilities_path_,
-                                     counted(given.rows(), "row"), with_commas(rows_in_file)));
-      }
+      const Matrix given =
+          read_probabilities(probabilities_path_, data.labels.classes, file, console);
       Matrix probabilities(data.rows(), given.columns());
       for (std::size_t row = 0; row < data.rows(); ++row) {
         std::ranges::copy(given.row(file_rows[row]), probabilities.row(row).begin());

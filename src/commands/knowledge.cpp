@@ -1,6 +1,5 @@
 #include "commands/knowledge.hpp"
 
-#include "ingest/dataset.hpp"
 #include "ingest/row_reader.hpp"
 #include "support/wording.hpp"
 
@@ -11,25 +10,14 @@
 namespace sturdyboost {
 namespace {
 
-// Classes may be numbers, which would make a header look like data.
-ReadOptions with_header() {
-  ReadOptions options;
-  options.header = true;
-  return options;
-}
-
-const Column* find_column(const Table& table, const std::string& name) {
-  const auto column = std::ranges::find(table.columns(), name, &Column::name);
-  return column == table.columns().end() ? nullptr : &*column;
-}
-
 Matrix read_noise_matrix(const std::string& path, const std::vector<std::string>& classes,
                          Console& console) {
   Expectation expected{.classes = classes};
   for (const std::string& name : classes) expected.features.push_back({name});
   ReadRequest wanted{.expected = expected};
   wanted.roles.label = "true_class";
-  const Dataset rows = RowReader(path, wanted, with_header(), console).all().data;
+  // Classes may be numbers, which would make a header look like data.
+  const Dataset rows = RowReader(path, wanted, {.header = true}, console).all().data;
 
   const std::vector<std::int32_t> true_classes = rows.labels.codes_in(classes);
   Matrix matrix(classes.size(), classes.size());
@@ -69,27 +57,6 @@ NoiseKnowledge KnowledgeOptions::values(const std::vector<std::string>& classes,
   NoiseKnowledge knowledge = knowledge_;
   if (!matrix_path_.empty()) knowledge.matrix = read_noise_matrix(matrix_path_, classes, console);
   return knowledge;
-}
-
-Matrix read_probabilities(const std::string& path, const std::vector<std::string>& classes,
-                          Console& console) {
-  std::vector<NamedColumn> wanted;
-  for (const std::string prefix : {"p_", ""}) {
-    for (const std::string& name : classes)
-      wanted.push_back({.name = prefix + name, .optional = true});
-  }
-  const Table table = read_columns(path, wanted, with_header(), console);
-  Matrix probabilities(table.rows(), classes.size());
-  for (std::size_t k = 0; k < classes.size(); ++k) {
-    const Column* column = find_column(table, "p_" + classes[k]);
-    if (column == nullptr) column = find_column(table, classes[k]);
-    if (column == nullptr) {
-      throw InputError(
-          fmt::format("{}: the column {} is missing", path, in_quotes("p_" + classes[k])));
-    }
-    for (std::size_t row = 0; row < table.rows(); ++row) probabilities(row, k) = column->at(row);
-  }
-  return probabilities;
 }
 
 }  // namespace sturdyboost

@@ -24,8 +24,4 @@ class KnowledgeOptions {
   std::string matrix_path_;
 };
 
-/// Reads a column `p_<class>` or `<class>` for each class: rows by classes.
-Matrix read_probabilities(const std::string& path, const std::vector<std::string>& classes,
-                          Console& console);
-
 }  // namespace sturdyboost

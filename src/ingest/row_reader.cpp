@@ -237,6 +237,10 @@ std::optional<std::size_t> RowReader::id_column() const {
   return reading_->column_of(reading_->selection().id);
 }
 
+std::vector<std::size_t> RowReader::ignored_columns() const {
+  return reading_->selection().ignored;
+}
+
 TextMap<std::size_t> RowReader::feature_columns() const {
   TextMap<std::size_t> columns;
   for (const SelectedFeature& feature : reading_->selection().features) {

@@ -42,6 +42,7 @@ class RowReader {
   /// Which of the header's columns have these roles.
   [[nodiscard]] std::optional<std::size_t> label_column() const;
   [[nodiscard]] std::optional<std::size_t> id_column() const;
+  [[nodiscard]] std::vector<std::size_t> ignored_columns() const;
   /// By the feature's name, which a model may spell another way. Empty for LIBSVM.
   [[nodiscard]] TextMap<std::size_t> feature_columns() const;
 

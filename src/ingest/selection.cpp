@@ -38,10 +38,13 @@ class Selector {
     if (sparse && !roles.categorical.empty()) {
       throw InputError("a LIBSVM file's features are all numbers; for --categorical, use CSV");
     }
+    // Its second column is the text of all the features.
+    if (sparse && !roles.ignored.empty()) selection_.ignored = {1};
     if (sparse) return std::move(selection_);
 
     claim_sources();
-    for (const std::size_t column : names_.all_given("--ignore", roles.ignored)) {
+    selection_.ignored = names_.all_given("--ignore", roles.ignored);
+    for (const std::size_t column : selection_.ignored) {
       if (role_of_.emplace(column, "--ignore").first->second == "--label") {
         refuse_two_roles(column, "--ignore");
       }

@@ -62,6 +62,8 @@ struct Selection {
   std::vector<SelectedFeature> features;
   std::optional<std::size_t> label, weight, verified, group, time, id;
   std::vector<std::size_t> sources;
+  /// The file's columns that the user left out.
+  std::vector<std::size_t> ignored;
 };
 
 Selection select_columns(const TableHeader& header, const ReadRequest& wanted, FileNotes& notes);

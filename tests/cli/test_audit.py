@@ -1,5 +1,7 @@
 """The audit of a table whose wrong labels are known."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -114,6 +116,28 @@ def test_the_users_own_probabilities_are_matched_by_class(desk, noisy_loans):
     for wrong, message in [(own[1:], "has 1,199 rows"), (own[["p_late"]], "'p_repaid' is missing")]:
         desk.write(wrong, "own.csv")
         assert message in desk.cli.refuses("audit", "data.csv", "--probabilities", "own.csv")
+
+
+@pytest.mark.parametrize("options", [["--id", "user_id"], []])
+def test_the_users_own_probabilities_are_matched_by_identifier(options, desk, noisy_loans):
+    table = noisy_loans[0].rename(columns={"customer": "user_id"})
+    own = table[["user_id"]].assign(p_late=1 / (1 + np.exp(-table.debt)))
+    own["p_repaid"] = 1 - own.p_late
+    ordered, shuffled = (
+        audit(desk, table, "--probabilities", desk.write(each, "own.csv"), *options)[1]
+        for each in (own, own.sample(frac=1, random_state=0))
+    )
+    assert shuffled.equals(ordered)
+    desk.write(own.replace("00005-C", "other"), "own.csv")
+    assert "one row whose 'user_id' is '00005-C'" in desk.cli.refuses(
+        "audit", "data.csv", "--probabilities", "own.csv", "--id", "user_id"
+    )
+
+
+def test_an_ignored_column_is_neither_in_the_report_nor_printed(cli, desk, noisy_loans):
+    data = desk.write(noisy_loans[0][:300].rename(columns={"customer": "user_id"}))
+    printed = cli("audit", data, "--rounds", 10, "--ignore", "user_id", "--report", "page.html")
+    assert not re.search(r"\d{5}-C", printed.stdout + (cli.folder / "page.html").read_text())
 
 
 def test_verified_rows_and_trusted_classes_are_never_suspect(desk, noisy_loans):

@@ -10,13 +10,15 @@ import openpyxl
 import pandas as pd
 import pytest
 
-FLIPPED = [*range(0, 199, 9), 199]
+SIZES = 1 + (np.arange(200) // 2 + 12) % 25
+# Far from where the classes meet, so that the audit has no doubt.
+FLIPPED = [row for row in [*range(0, 199, 7), 199] if SIZES[row] > 6]
 
 
 @pytest.fixture
 def right():
     """Labels that `x` decides, beside cells that a careless copy would change."""
-    x = np.tile([-3.5, 2.25], 100) * (1 + np.arange(200) // 2 % 25)
+    x = np.tile([-3.5, 2.25], 100) * SIZES
     remarks = ["@home", " indented", "=1+1", 'say "é"', "two\nlines"] * 40
     return pd.DataFrame({"x": x, "label": np.where(x > 0, "yes", "not so"), "remark": remarks})
 

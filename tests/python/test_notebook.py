@@ -3,11 +3,13 @@
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 from samples import booster, people
 from selenium.webdriver.common.by import By
 
 import sturdyboost
+from sturdyboost.datasets import flip_labels
 
 MARKUP = '<img src=x onerror="document.title=1">'
 
@@ -34,6 +36,22 @@ def test_a_fitted_model_shows_what_it_relies_on(show):
     assert MARKUP in text
     assert f"{model.feature_importances_.max():.1%}" in text
     assert model._repr_mimebundle_()["text/html"] == model._repr_html_()
+
+
+def test_an_audit_shows_its_report_with_the_frames_index(show):
+    X, y = people()
+    X = X.set_axis([f"{MARKUP}{row}" for row in range(len(X))])
+    audit = sturdyboost.audit(X, flip_labels(np.asarray(y), 0.15), n_estimators=10)
+    text = show(audit)
+    assert audit.headline in text
+    assert f"{X.index[audit.ranking[0]]} " in text
+
+
+def test_an_audits_report_leaves_out_rows_without_a_label():
+    X, y = people()
+    labels = np.where(np.arange(len(y)) < 5, None, y)
+    audit = sturdyboost.audit(X, labels, n_estimators=10, drop_unlabelled=True)
+    assert f"{len(y) - 5} rows" in audit.report
 
 
 def test_a_study_shows_its_report(show):

@@ -8,6 +8,20 @@
 
 namespace sturdyboost {
 
+bool AuditedFile::is_ignored(std::size_t column) const {
+  return std::ranges::count(ignored_columns, column) > 0;
+}
+
+std::optional<std::size_t> AuditedFile::identifier() const {
+  if (id_column) return id_column;
+  for (std::size_t column = 0; column < header.columns.size(); ++column) {
+    const std::string& heading = header.columns[column].name;
+    if (column == label_column || heading.empty() || is_ignored(column)) continue;
+    if (names_an_identifier(heading)) return column;
+  }
+  return std::nullopt;
+}
+
 AuditView::AuditView(Audit result, AuditedFile source, std::vector<std::size_t> rows_in_file,
                      std::vector<std::int32_t> label_codes)
     : audit(std::move(result)),
@@ -35,17 +49,8 @@ std::vector<Milestone> AuditView::milestones() const {
   return found;
 }
 
-std::optional<std::size_t> AuditView::identifier() const {
-  if (file.id_column) return file.id_column;
-  for (std::size_t column = 0; column < file.header.columns.size(); ++column) {
-    const std::string& name = file.header.columns[column].name;
-    if (column != file.label_column && !name.empty() && names_an_identifier(name)) return column;
-  }
-  return std::nullopt;
-}
-
 std::vector<std::size_t> AuditView::own_columns() const {
-  const auto id = identifier();
+  const auto id = file.identifier();
   std::vector<std::size_t> columns;
   if (id) columns.push_back(*id);
   for (std::size_t column = 0; column < file.header.columns.size(); ++column) {

@@ -21,8 +21,13 @@ struct AuditedFile {
   std::size_t rows = 0;
   std::size_t label_column = 0;
   std::optional<std::size_t> id_column;
-  TextMap<std::size_t> feature_columns;
+  std::vector<std::size_t> ignored_columns = {};
+  TextMap<std::size_t> feature_columns = {};
   Records records;
+
+  [[nodiscard]] bool is_ignored(std::size_t column) const;
+  /// The `--id` column, or else one that is named like it and not ignored.
+  [[nodiscard]] std::optional<std::size_t> identifier() const;
 };
 
 struct Milestone {
@@ -46,8 +51,6 @@ struct AuditView {
   }
   /// A few round numbers of suspects to check, among them the number flagged.
   [[nodiscard]] std::vector<Milestone> milestones() const;
-  /// The `--id` column, or else one that is named like it.
-  [[nodiscard]] std::optional<std::size_t> identifier() const;
   /// The file's columns other than the label, the identifier first.
   [[nodiscard]] std::vector<std::size_t> own_columns() const;
 

@@ -91,8 +91,10 @@ Json milestones(const AuditView& view) {
 
 Json suspects(const AuditView& view) {
   std::vector<std::size_t> own = view.own_columns();
-  const auto id = view.identifier();
-  if (id) std::erase(own, *id);
+  const auto id = view.file.identifier();
+  // A report is passed around, and a column may have been left out for being private.
+  std::erase_if(own,
+                [&](std::size_t column) { return column == id || view.file.is_ignored(column); });
   const std::size_t all_columns = own.size();
   own.resize(std::min(all_columns, kMostColumns));
   Json columns = Json::array();

@@ -34,7 +34,7 @@ std::string milestones_text(const AuditView& view) {
 
 std::string suspects_text(const AuditView& view, std::size_t top) {
   std::vector<std::vector<std::string>> rows = {{"row", "p_wrong", "label", "suggested"}};
-  const auto id = view.identifier();
+  const auto id = view.file.identifier();
   if (id) rows[0].push_back(view.file.header.columns[*id].name);
   if (!view.reasons.empty()) rows[0].emplace_back("reasons");
   for (const std::size_t row : std::span(view.ranking).first(std::min(top, view.ranking.size()))) {
