@@ -22,13 +22,8 @@ constexpr double kTraceStrength = 0.002;
 // than the second the scores may still be chance.
 constexpr double kFaintSignal = 0.5;
 constexpr double kClearSignal = 3;
-/// While overlap alone has this chance of explaining the labels, no more than that rate is assumed.
-constexpr double kPlausible = 0.2;
+/// While overlap would explain the labels too, no more than this rate is assumed.
 constexpr double kUnprovenRate = 0.01;
-/// Where scores hardly correlate with labels, noise would have to be heavy, and assuming it wrongly
-/// does most harm. So it needs far more proof.
-constexpr double kWeakCorrelation = 0.35;
-constexpr double kPlausibleIfWeak = 0.004;
 
 /// One noise matrix, standing for a short range of strengths of its pattern.
 struct NoiseCandidate {
@@ -219,6 +214,18 @@ double rate_at_floor(const Evidence& evidence, const Blend& blend) {
   return rate + std::sqrt(variance);
 }
 
+/// With more than this chance of no noise at all, none is asserted.
+double plausible_chance(const Evidence& evidence, double signal) {
+  constexpr double kUsual = 0.2;
+  constexpr double kWeakCorrelation = 0.35;
+  if (signal - 2 > kWeakCorrelation * std::sqrt(evidence.independent_rows)) return kUsual;
+  // Under weak scores the noise would be heavy, so assuming it wrongly does most harm. The proof
+  // rests on the scores' shape, which few rows show badly.
+  constexpr double kRowsToShowShape = 3000;
+  const double share = std::min(evidence.independent_rows / kRowsToShowShape, 1.0);
+  return kUsual * share * share;
+}
+
 /// From the labels alone.
 NoiseModel inferred_noise(const Evidence& evidence, std::span<const FlipPattern> patterns,
                           const Context& context) {
@@ -233,9 +240,8 @@ NoiseModel inferred_noise(const Evidence& evidence, std::span<const FlipPattern>
   }
   const std::vector<NoiseCandidate> all = weigh(patterns, std::nullopt, fit, context);
   const double median = rate_quantile(all, 0.5);
-  const bool is_weak = signal - 2 < kWeakCorrelation * std::sqrt(evidence.independent_rows);
   const bool may_be_overlap =
-      signal < kClearSignal || chance_of_no_noise(all) > (is_weak ? kPlausibleIfWeak : kPlausible);
+      signal < kClearSignal || chance_of_no_noise(all) > plausible_chance(evidence, signal);
   NoiseModel model =
       settled(mean_matrix(all, may_be_overlap ? std::min(median, kUnprovenRate) : median), fit);
   if (may_be_overlap) model.unproven_rate = median;

@@ -122,13 +122,14 @@ Ensemble blended(std::vector<Ensemble> models, const Blend& blend) {
 // a reason to doubt a label.
 Opinions opinions_of(const Stage& stage, const Problem& problem, const Committee& committee,
                      const Context& context) {
-  constexpr double kShareOfProfiles = 0.3;
+  // Where most errors are proven flips, the best predictor of the labels finds them best.
+  const double share = stage.noise.interval[0] > 0 ? 0.15 : 0.3;
   std::array<Scores, 2> both{stage.noise.blend.of(stage.held_out), {}};
   if (!committee.has_simple_members)
     return {std::move(both[0]), stage.noise.blend.of(stage.held_out)};
   const Folds folds(problem, committee.folds, context);
   both[1] = cross_fit_profiles(problem, folds, NumberScale::kValues, context).held_out;
-  Scores plainer = leaning_on_second(Evidence(problem, both, context), kShareOfProfiles).of(both);
+  Scores plainer = leaning_on_second(Evidence(problem, both, context), share).of(both);
   return {std::move(both[0]), std::move(plainer)};
 }
 

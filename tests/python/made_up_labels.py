@@ -10,7 +10,7 @@ SLOPES = np.array([3, -2, 2, 1, -1, 0, 0]) / np.sqrt(19)
 
 
 def table(seed, rows, signal=8, offset=0):
-    """Features, right labels and each row's chance of the label 1. `signal` spreads the log-odds."""
+    """Features, right labels and the chances of the label 1. `signal` spreads the log-odds."""
     random = np.random.default_rng([seed, rows])
     X = pd.DataFrame(random.normal(size=(rows, len(SLOPES)))).add_prefix("x")
     chances = expit(offset + signal * X.to_numpy() @ SLOPES)
@@ -26,7 +26,7 @@ def holds(interval, share):
 
 
 def kinds(audit):
-    """The findings as pairs of kind and column, once the verdict is seen to be honest about them."""
+    """The findings as pairs of kind and column, once the verdict is seen to tell of them."""
     assert not re.search(r"clean|at most", audit.verdict)
     for finding in audit.findings:
         assert finding.message in audit.verdict
