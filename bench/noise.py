@@ -19,7 +19,7 @@ from sklearn.model_selection import GridSearchCV, cross_val_predict, train_test_
 from sturdyboost import SturdyBoostClassifier
 from sturdyboost.datasets import flip_labels, make_long_servedio, make_twonorm
 
-from .shapes import Rows, numeric
+from .shapes import numeric
 from .timing import show
 
 NOISES = {
@@ -76,22 +76,25 @@ METHODS: dict[str, Callable[[Any, Any], Fitted]] = {
 }
 
 
-def data_sets(paths: list[Path]) -> Iterator[Rows]:
+def data_sets(paths: list[Path]) -> Iterator[tuple[Any, ...]]:
+    """Features and true labels and then, if the table has real errors, its labels as given."""
     for path in paths:
         frame = pd.read_csv(path)
-        labels = frame.pop("label")
-        yield pd.get_dummies(frame).to_numpy(float), labels
+        labels = [frame.pop(name) for name in ("true_label", "label") if name in frame]
+        yield pd.get_dummies(frame).to_numpy(float), *labels
     if not paths:
         yield from (load_breast_cancer(return_X_y=True), load_digits(return_X_y=True))
         yield from (make_twonorm(2000), make_long_servedio(4000), numeric(4000, 20))
 
 
-def cells(X: Any, labels: Any) -> Iterator[dict[str, object]]:
-    y = np.unique(labels, return_inverse=True)[1]
-    size = min(int(0.6 * len(y)), 4000)
-    X, X_test, y, y_test = train_test_split(X, y, train_size=size, stratify=y, random_state=0)
-    for noise, (kind, rate) in NOISES.items():
-        given = flip_labels(y, rate, kind=kind)
+def cells(X: Any, *labels: Any) -> Iterator[dict[str, object]]:
+    codes = np.unique(labels, return_inverse=True)[1].reshape(len(labels), -1)
+    size = min(int(0.6 * len(X)), 4000)
+    X, X_test, y, y_test, first_given, _ = train_test_split(
+        X, codes[0], codes[-1], train_size=size, stratify=codes[0], random_state=0
+    )
+    spoilt = {noise: flip_labels(y, rate, kind=kind) for noise, (kind, rate) in NOISES.items()}
+    for noise, given in (spoilt if len(labels) == 1 else {"none": y, "real": first_given}).items():
         wrong = given != y
         for name, method in METHODS.items():
             start = time.process_time()
@@ -111,7 +114,7 @@ def cells(X: Any, labels: Any) -> Iterator[dict[str, object]]:
 
 
 def main(paths: list[Path]) -> None:
-    results = pd.DataFrame([cell for X, y in data_sets(paths) for cell in cells(X, y)])
+    results = pd.DataFrame([cell for table in data_sets(paths) for cell in cells(*table)])
     table = results.pivot_table("error", "method", "noise", sort=False)
     best_clean = table["none"].drop("sturdyboost").min()
     table["damage"] = table.drop(columns="none").mean(axis=1) - best_clean

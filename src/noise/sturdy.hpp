@@ -1,6 +1,6 @@
 #pragma once
 
-// The default method. docs/audit.md explains it and what it assumes.
+// The default method. docs/default-method.md explains it and what it assumes.
 
 #include "noise/committee.hpp"
 #include "noise/noise_model.hpp"
