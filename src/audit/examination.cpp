@@ -17,6 +17,8 @@ void bound_wrong_labels(Audit& audit, const Examination& examination, bool is_bl
   const bool is_stated = examination.facts.states_noise() && !dispute;
   if (is_blind && !is_stated)
     high = std::max(high, 1 - 1 / static_cast<double>(audit.classes.size()));
+  // A bound that would be written as 0.0% proves nothing.
+  if (low < 0.0005) low = 0;
   audit.wrong_share_interval = {low, is_stated && examination.sources.empty() ? high : 1};
   if (dispute && dispute->is_obeyed) {
     low = std::min(low, dispute->inferred[0]);

@@ -135,6 +135,19 @@ std::vector<std::size_t> take_out(std::span<double> weights, const Value& value,
   return rows;
 }
 
+/// Where a feature reverses the others' effect in much of a table, that is the pattern itself.
+void acquit_interactions(std::vector<Source>& sources, std::span<const PossibleSource> columns) {
+  constexpr double kReversedRate = 0.65;
+  constexpr double kLargestReversedShare = 0.28;
+  const auto is_reversed = [&](const Source& source) {
+    return source.rate > kReversedRate &&
+           !std::ranges::find(columns, source.column, &PossibleSource::column)->is_named;
+  };
+  double share = 0;
+  for (const Source& source : sources) share += is_reversed(source) ? source.share : 0;
+  if (share > kLargestReversedShare) std::erase_if(sources, is_reversed);
+}
+
 std::string value_text(const Column& column, double value) {
   if (column.kind() == ColumnKind::kCategory)
     return in_quotes(column.categories()[static_cast<std::size_t>(value)]);
@@ -220,6 +233,7 @@ std::vector<Source> find_sources(const Problem& problem, std::span<const Possibl
     suspects.erase(suspects.begin() + static_cast<std::ptrdiff_t>(accused));
     ++acquittals;
   }
+  acquit_interactions(sources, columns);
   return sources;
 }
 

@@ -89,6 +89,16 @@ def test_a_column_that_shifts_the_odds_is_not_accused(seed):
     assert kinds(audit(X.assign(region=region), flipped(y, 0.1))) == []
 
 
+@pytest.mark.parametrize("share", [0.35, 0.5])
+def test_a_real_interaction_is_learnt_and_not_accused(share):
+    X, y, _ = table(0, 2000)
+    X["treated"] = np.random.default_rng(1).random(len(y)) < share
+    y = y ^ X["treated"].to_numpy()
+    model = SturdyBoostClassifier().fit(X[:1500], y[:1500])
+    assert model.findings_ == []
+    assert model.score(X[1500:], y[1500:]) > 0.85
+
+
 def test_contradictory_copies_and_identifiers_are_counted_and_ranked():
     X, y, _ = table(0, 800)
     rows = np.r_[:800, :10]
