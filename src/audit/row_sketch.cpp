@@ -67,6 +67,7 @@ std::vector<std::int64_t> row_sketch(const ModelData& model, const Table& table,
   features.resize(std::min(features.size(), kSketchedFeatures));
   const std::vector<const Column*> all = model.schema.columns_in(table);
   std::vector<const Column*> columns;
+  columns.reserve(features.size());
   for (const std::size_t feature : features) columns.push_back(all[feature]);
 
   const std::vector<std::uint64_t> hashes = row_hashes(columns, table.rows(), context);

@@ -122,7 +122,8 @@ std::vector<Lead> SourceScreen::among_values(std::span<const double> values) con
   std::vector<Lead> leads;
   double room = kLargestShareInSource * static_cast<double>(rows_.size());
   for (const auto& [lead, rows] : found) {
-    if ((room -= rows) >= 0) leads.push_back(lead);
+    room -= rows;
+    if (room >= 0) leads.push_back(lead);
   }
   return leads;
 }

@@ -176,8 +176,7 @@ std::vector<PossibleSource> possible_sources(const Dataset& data,
   std::vector<PossibleSource> columns;
   for (const Column& column : data.sources.columns()) columns.push_back({&column, true});
   if (features.size() < 2 || features.size() > kMostFeaturesToSuspect) return columns;
-  for (std::size_t i = 0; i < data.features.columns().size(); ++i) {
-    const Column& column = data.features.columns()[i];
+  for (const Column& column : data.features.columns()) {
     const auto feature = std::ranges::find(features, column.name(), &Feature::name);
     if (feature != features.end() && !feature->ignored) columns.push_back({&column, false});
   }

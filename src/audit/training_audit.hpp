@@ -19,7 +19,7 @@ struct AuditedFit {
 
 /// Fits the default method and audits its labels. If errors gather in a source, it fits again
 /// without that source's rows. `counters` are the features that were left out as row counters.
-AuditedFit fit_and_audit(const Problem& problem, const Dataset& data,
+AuditedFit fit_and_audit(const Problem& given, const Dataset& data,
                          std::span<const std::size_t> counters, const SturdyOptions& options,
                          const Context& context);
 

@@ -24,7 +24,7 @@ struct SturdyFit {
 
 /// Estimates the noise matrix from a pilot committee's held-out scores, cross-fits a committee on
 /// the noise-aware loss, and blends it into the log-odds of the true class.
-SturdyFit fit_sturdy(const Problem& problem, const SturdyOptions& options, const Context& context);
+SturdyFit fit_sturdy(const Problem& given, const SturdyOptions& options, const Context& context);
 
 /// One booster's held-out scores of the true class, and the noise that they show.
 struct Glance {

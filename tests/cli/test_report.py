@@ -64,3 +64,12 @@ def test_the_page_fits_a_narrow_window(page):
     overflow = page.execute_script("return document.body.scrollWidth - document.body.clientWidth")
     page.set_window_size(**size)
     assert overflow == 0
+
+
+def test_errors_that_were_not_counted_are_not_pictured_as_few(browser, desk, loans):
+    shown = desk.cli("audit", desk.write(loans), "--report", "page.html").stdout
+    browser.get((desk.cli.folder / "page.html").as_uri())
+    assert texts(browser, "#wrong") == ["Unknown"]
+    assert not texts(browser, "#matrix, #milestones")
+    assert "to expect" not in shown
+    assert "p_wrong" in shown

@@ -32,6 +32,14 @@ AuditView::AuditView(Audit result, AuditedFile source, std::vector<std::size_t> 
       expected_errors(audit.expected_errors()),
       flagged(audit.flagged.size() - std::ranges::count(audit.flagged, 0)) {}
 
+std::string AuditView::hint(std::size_t row) const {
+  if (audit.flagged[row] != 0 || audit.held_out_probabilities.empty()) return suggestion(row);
+  const auto chances = audit.held_out_probabilities.row(row);
+  const auto likeliest = std::ranges::max_element(chances) - chances.begin();
+  return likeliest == labels[row] || audit.p_wrong[row] == 0 ? label(row)
+                                                             : audit.classes[likeliest] + "?";
+}
+
 std::vector<Milestone> AuditView::milestones() const {
   constexpr std::size_t kRoundNumbers = 5;
   const std::size_t furthest = std::min(std::max<std::size_t>(5 * flagged, 100), ranking.size());

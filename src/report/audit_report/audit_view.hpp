@@ -49,6 +49,12 @@ struct AuditView {
   [[nodiscard]] const std::string& suggestion(std::size_t row) const {
     return audit.classes[audit.suggested[row]];
   }
+  /// The suggestion or, with a question mark, a class that the row only looks more like.
+  [[nodiscard]] std::string hint(std::size_t row) const;
+  /// If not, the matrix and the errors to expect are mere floors, and would pass for a clean bill.
+  [[nodiscard]] bool has_counted_errors() const {
+    return audit.wrong_share_interval[0] > 0 || audit.wrong_share_interval[1] < 1;
+  }
   /// A few round numbers of suspects to check, among them the number flagged.
   [[nodiscard]] std::vector<Milestone> milestones() const;
   /// The file's columns other than the label, the identifier first.

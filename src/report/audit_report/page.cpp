@@ -110,7 +110,7 @@ Json suspects(const AuditView& view) {
     rows.push_back({{"row", view.file_rows[row] + 1},
                     {"id", id ? shortened(cells[*id], 80) : ""},
                     {"label", view.label(row)},
-                    {"suggestion", view.suggestion(row)},
+                    {"suggestion", view.hint(row)},
                     {"p_wrong", view.audit.p_wrong[row]},
                     {"flagged", view.audit.flagged[row] != 0},
                     {"reasons", view.reasons.empty() ? "" : shortened(view.reasons[row], 120)},
@@ -146,6 +146,7 @@ std::string audit_page(const AuditView& view) {
                                     {"flagged", view.flagged},
                                     {"flagged_errors", errors_among(view.flagged)},
 
+                                    {"counted", view.has_counted_errors()},
                                     {"heat_map", heat_map(view)},
                                     {"histogram", histogram(view)},
                                     {"milestones", milestones(view)},

@@ -8,9 +8,6 @@
 namespace sturdyboost {
 namespace {
 
-/// A row that is not flagged is still listed if it has this chance of being wrong.
-constexpr double kWorthALook = 0.1;
-
 std::string verdict_text(const Audit& audit) {
   std::string text = printable(audit.headline) + "\n\n";
   for (const Finding& finding : audit.findings)
@@ -38,11 +35,11 @@ std::string suspects_text(const AuditView& view, std::size_t top) {
   if (id) rows[0].push_back(view.file.header.columns[*id].name);
   if (!view.reasons.empty()) rows[0].emplace_back("reasons");
   for (const std::size_t row : std::span(view.ranking).first(std::min(top, view.ranking.size()))) {
-    if (view.audit.p_wrong[row] < kWorthALook && view.audit.flagged[row] == 0) break;
+    if (view.audit.p_wrong[row] == 0) break;
     const std::size_t file_row = view.file_rows[row];
     auto& cells = rows.emplace_back(
         std::vector{std::to_string(file_row + 1), percent(view.audit.p_wrong[row]),
-                    shortened(view.label(row), 30), shortened(view.suggestion(row), 30)});
+                    shortened(view.label(row), 30), shortened(view.hint(row), 30)});
     if (id) cells.push_back(shortened(view.file.records.row(file_row)[*id], 40));
     if (!view.reasons.empty()) cells.push_back(shortened(view.reasons[row], 100));
   }
@@ -56,14 +53,17 @@ std::string audit_text(const AuditView& view, std::size_t top) {
   const auto [low, high] = audit.noise_rate_interval;
   const std::string rate = fmt::format("{} (95% interval {} to {})", percent(audit.noise_rate),
                                        percent(low), percent(high));
-  return fmt::format("{}\n{}{}{}{}", verdict_text(audit),
-                     aligned({{"rows", with_commas(view.ranking.size())},
-                              {"wrong labels", wrong_share_text(audit)},
-                              {"noise rate", rate},
-                              {"flagged", with_commas(view.flagged)}},
-                             "l"),
-                     noise_matrix_text(audit.noise_matrix, audit.classes), milestones_text(view),
-                     suspects_text(view, top));
+  return fmt::format(
+      "{}\n{}{}{}", verdict_text(audit),
+      aligned({{"rows", with_commas(view.ranking.size())},
+               {"wrong labels", wrong_share_text(audit)},
+               {"noise rate", rate},
+               {"flagged", with_commas(view.flagged)}},
+              "l"),
+      view.has_counted_errors()
+          ? noise_matrix_text(audit.noise_matrix, audit.classes) + milestones_text(view)
+          : "",
+      suspects_text(view, top));
 }
 
 std::string audit_json(const AuditView& view) {
