@@ -170,7 +170,11 @@ def audit(
     index = shared_index(X=X, y=y, probabilities=probabilities, **known)
     settings = estimator._settings()
     if probabilities is None:
-        return replace(audit_of(estimator._train(rows, settings, with_reasons=True)), index=index)
+        outcome = estimator._train(rows, settings, with_reasons=True)
+        trained = audit_of(outcome)
+        # Training says which columns it left out.
+        notes = list(dict.fromkeys([*trained.notes, *outcome.model.summary.notes]))
+        return replace(trained, index=index, notes=notes)
     matrix = in_class_order(probabilities, rows.classes)
     if matrix.ndim != 2:
         raise ValueError(f"probabilities must have a column a class, got shape {matrix.shape}")

@@ -29,7 +29,9 @@ struct WordTally {
 
 struct WordCensus {
   WordTally all, booleans, numbers, not_numbers, dates, not_dates, with_units, digits;
-  bool has_padded_code = false;
+  bool has_leading_zero = false;
+  bool has_one_width = true;
+  const Word* commonest = nullptr;
   bool has_missing_word = false;
   /// A word such as "-" or "none", which is missing only among numbers and dates.
   bool has_loose_missing_word = false;
@@ -57,13 +59,24 @@ WordCensus take_census(std::span<const Word> words, const MissingWords& missing)
     census.all.add(word);
     if (parse_boolean(text)) census.booleans.add(word);
     if (is_digits(text)) census.digits.add(word);
-    census.has_padded_code |= is_padded_code(text);
+    census.has_leading_zero |= has_leading_zero(text);
+    census.has_one_width &= word.text.size() == census.all.examples[0]->text.size();
+    if (!census.commonest || word.rows > census.commonest->rows) census.commonest = &word;
     const bool numeric = is_number(text) || parse_clock(text);
     (numeric ? census.numbers : census.not_numbers).add(word);
     (!numeric && is_date(text) ? census.dates : census.not_dates).add(word);
     if (!numeric && has_unit(text)) census.with_units.add(word);
   }
   return census;
+}
+
+/// "00501" is a code among others of its width. But old exports pad amounts too, which show
+/// themselves by being zero most often, and otherwise seldom the same.
+bool are_padded_codes(const WordCensus& census) {
+  const bool are_amounts =
+      census.commonest->text.find_first_not_of('0') == std::string_view::npos &&
+      census.all.rows < 5 * census.all.distinct;
+  return census.has_leading_zero && census.has_one_width && !are_amounts;
 }
 
 /// The column is of this kind if the `others` are slips or placeholders among the `typed` words,
@@ -109,7 +122,7 @@ KindFound find_kind(std::span<const Word> words, bool is_stored_as_text,
   if (census.digits.rows == census.all.rows) {
     // A word such as "?" is reason enough for a reader to have left numbers as text.
     if (is_stored_as_text && !census.has_missing_word) return {ColumnKind::kCategory};
-    if (!census.has_padded_code) return {ColumnKind::kNumber};
+    if (!are_padded_codes(census)) return {ColumnKind::kNumber};
     if (!is_stored_as_text) {
       voice.note("codes",
                  "has leading zeros, so it is read as categories; --numeric overrules that");

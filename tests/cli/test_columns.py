@@ -196,3 +196,9 @@ def test_a_doubtful_reading_gets_a_note(cells, kind, note, desk, loans):
 def test_a_measurement_in_whole_numbers_is_not_silently_a_label(desk, loans):
     desk.train(loans.dropna(), "--label", "age")
     assert "different numbers, and each becomes a class" in desk.notes
+
+
+def test_padded_amounts_stay_numbers(desk, loans):
+    amounts = np.where(loans.index % 5, loans.index, 0)
+    desk.train(loans.assign(a=[f"{n:05}" for n in amounts], b=["0", "01", "12"] * 100))
+    assert desk.kinds()["a"] == desk.kinds()["b"] == "number"

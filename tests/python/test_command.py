@@ -81,7 +81,9 @@ def test_a_file_and_its_frame_are_understood_alike(cli, data):
 
     frame = pd.read_csv(cli.folder / "people.csv")
     labels = frame.pop("outcome")
-    assert sturdyboost.audit(frame, labels).noise_rate == summary["noise_rate"]
+    audit = sturdyboost.audit(frame, labels)
+    assert audit.noise_rate == summary["noise_rate"]
+    assert "Column 'user_id' is taken for an identifier and left out." in audit.notes
     model = sturdyboost.load(cli.folder / "model.json")
     same(
         model.predict_proba(frame),

@@ -227,7 +227,7 @@ class LayoutFinder {
       bool may_be_codes = false;
       for (const std::string* cell : cells) {
         numbers += vote.add(*cell) ? 1 : 0;
-        may_be_codes |= is_padded_code(*cell);
+        may_be_codes |= has_leading_zero(*cell);
       }
       header.columns[column].starts_with_numbers =
           numbers > 0 && numbers == cells.size() && !may_be_codes;

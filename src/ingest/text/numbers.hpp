@@ -56,8 +56,8 @@ class DecimalVote {
 };
 
 bool is_digits(std::string_view text);
-/// "00501" is a code: nobody writes a number so.
-inline bool is_padded_code(std::string_view text) {
+/// "00501".
+inline bool has_leading_zero(std::string_view text) {
   return text.size() > 1 && text[0] == '0' && is_digits(text);
 }
 
