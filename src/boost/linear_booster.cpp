@@ -10,7 +10,7 @@
 namespace sturdyboost {
 namespace {
 
-constexpr std::int64_t kMostStairs = 12;
+constexpr std::int64_t kStairsInSlope = 12;
 /// Short of the full Newton step, steepest descent zigzags less.
 constexpr double kLearningRate = 0.3;
 /// Makes a two-valued category about as quick to learn as a two-valued number.
@@ -66,7 +66,7 @@ void LinearBooster::add_staircase(std::uint32_t feature, std::size_t first_cell)
   const std::int64_t present = std::reduce(counts.begin() + 1, counts.end());
   const auto ends = [&](std::size_t first, std::size_t last) {
     const std::int64_t in_stair = std::reduce(&counts[first], &counts[last + 1]);
-    return (in_stair + counts[last + 1] / 2) * kMostStairs >= present;
+    return (in_stair + counts[last + 1] / 2) * kStairsInSlope >= present;
   };
   std::optional<Stairs> stairs = build_stairs(data, feature, counts, problem_.outputs(), ends);
   if (!stairs) return;
