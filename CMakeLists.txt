@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(sturdyboost VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "Boosting when labels are partly wrong")
 
-option(STURDYBOOST_CLI "Build the command (needs Arrow, CLI11 and inja)" OFF)
+option(STURDYBOOST_CLI "Build the command (needs Arrow, CLI11, cpp-httplib and inja)" OFF)
 option(STURDYBOOST_PYTHON "Build the Python module (needs nanobind)" OFF)
 option(STURDYBOOST_TESTS "Build the tests and the example (needs GoogleTest)" OFF)
 option(STURDYBOOST_BATCHES "Compile the files of a folder together, which halves a clean build" ON)

@@ -6,5 +6,6 @@ int main(int argc, char** argv) {
   using namespace sturdyboost;
   set_host(native_host());
   set_template_engine(render_with_inja);
+  set_web_server(serve_with_httplib);
   return run_program([&](auto commands) { return parse_arguments(commands, argc, argv); });
 }

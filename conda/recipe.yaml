@@ -27,6 +27,7 @@ requirements:
     - libboost-headers >=1.85,<2
     - nlohmann_json >=3.11,<4
     - cli11 >=2.6,<3
+    - cpp-httplib >=0.43,<1
     - inja >=3.5,<4
     - libarchive >=3.7,<4
     - libarrow >=25,<26

@@ -31,6 +31,7 @@ void bind_training(nb::module_& module);
 void bind_synthetic(nb::module_& module);
 void bind_study(nb::module_& module);
 void bind_program(nb::module_& module);
+void bind_review_page(nb::module_& module);
 
 template <class Value>
 using InVector = nb::ndarray<const Value, nb::ndim<1>, nb::c_contig, nb::device::cpu>;

@@ -44,4 +44,5 @@ NB_MODULE(_core, module) {
   bind_synthetic(module);
   bind_study(module);
   bind_program(module);
+  bind_review_page(module);
 }

@@ -11,6 +11,7 @@ std::unique_ptr<Command> train_command();
 std::unique_ptr<Command> predict_command();
 std::unique_ptr<Command> evaluate_command();
 std::unique_ptr<Command> audit_command();
+std::unique_ptr<Command> review_command();
 std::unique_ptr<Command> study_command();
 std::unique_ptr<Command> compare_command();
 std::unique_ptr<Command> generate_command();
@@ -19,7 +20,7 @@ std::unique_ptr<Command> methods_command();
 
 /// In the order of the help.
 inline constexpr std::array kCommands = {
-    train_command,   predict_command,  evaluate_command, audit_command,   study_command,
+    train_command,   predict_command,  evaluate_command, audit_command, review_command, study_command,
     compare_command, generate_command, inspect_command,  methods_command,
 };
 

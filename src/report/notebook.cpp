@@ -48,6 +48,10 @@ std::string notebook_view(const std::string& page) {
   return render_page("notebook_frame.html", {{"page", page}});
 }
 
+std::string live_notebook_view(const std::string& address) {
+  return render_page("notebook_live.html", {{"address", address}});
+}
+
 std::string notebook_view(const Model& model) {
   constexpr std::size_t kMostFeatures = 15;
   const std::vector<double>& importances = model.importances();

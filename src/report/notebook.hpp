@@ -21,6 +21,9 @@ std::string audit_page(const Audit& audit, std::span<const std::int32_t> labels,
 /// A whole page, in a frame.
 std::string notebook_view(const std::string& page);
 
+/// A page that is being served, in a frame.
+std::string live_notebook_view(const std::string& address);
+
 /// What a model is, and which columns it relies on.
 std::string notebook_view(const Model& model);
 

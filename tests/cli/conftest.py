@@ -2,6 +2,8 @@
 
 import io
 import json
+import subprocess
+from contextlib import contextmanager
 
 import numpy as np
 import pandas as pd
@@ -108,3 +110,72 @@ def noisy_loans():
     loans.loc[flipped, "label"] = loans.label.map({"late": "repaid", "repaid": "late"})
     loans.insert(0, "customer", [f"{row:05}-C" for row in loans.index])
     return loans, flipped
+
+
+class Reviewing(Desk):
+    """Reviews data.csv, in which the labels at `flipped` are wrong."""
+
+    COMMAND = ("review", "data.csv", "--state", "state", "--rounds", 10)
+
+    def __init__(self, cli, table, flipped):
+        super().__init__(cli)
+        self.table = table
+        swapped = table.label.map({"late": "repaid", "repaid": "late"})
+        self.truth = table.label.mask(flipped, swapped).rename(lambda place: place + 1)
+        self.write(table)
+
+    def __call__(self, *options, **expected):
+        return self.cli(*self.COMMAND, *options, **expected)
+
+    def json(self, *options):
+        return self.cli.json(*self.COMMAND, *options)
+
+    def refuses(self, *options):
+        """The message. The state must be as it was."""
+        before = self.state()
+        message = self.cli.refuses(*self.COMMAND, *options)
+        assert self.state() == before
+        return message
+
+    def state(self):
+        path = self.cli.folder / "state"
+        return path.read_bytes() if path.exists() else None
+
+    def filled_sheet(self, rows=20, *options):
+        """The next rows, as text, with the true labels for answers."""
+        self("--next", rows, "-o", "sheet.csv", *options)
+        sheet = self.read("sheet.csv", dtype=str, keep_default_na=False)
+        return sheet.assign(answer=self.truth[sheet.row.astype(int)].to_numpy())
+
+    def take(self, sheet, *options):
+        return self.json("--answers", self.write(sheet, "back.csv"), *options)
+
+    def labels(self):
+        """Each row's label by its number, with every answer put in."""
+        self("--corrected", "answered.csv", "--only-answered")
+        return self.read("answered.csv").label.rename(lambda place: place + 1)
+
+    @contextmanager
+    def serving(self, *options, **popen):
+        """The server's process and address."""
+        with self.cli.start(*self.COMMAND, *options, stdout=subprocess.PIPE, **popen) as server:
+            try:
+                address = server.stdout.readline().decode().strip()
+                assert address.startswith("http://127.0.0.1:")
+                yield server, address
+            finally:
+                server.kill()
+
+
+@pytest.fixture
+def review(cli, noisy_loans):
+    loans, flipped = noisy_loans
+    ids = [f"{row:05}" for row in range(400)]
+    return Reviewing(cli, loans[:400].assign(customer=ids), flipped[:400])
+
+
+@pytest.fixture(params=["cli", "wheel_cli"])
+def either_review(request, review):
+    """By the native command, and by pip's."""
+    review.cli = request.getfixturevalue(request.param)
+    return review

@@ -47,6 +47,14 @@ void CsvWriter::end_row() {
   rows_.clear();
 }
 
+std::vector<std::string> headings_beside(std::set<std::string> taken,
+                                         std::vector<std::string> own) {
+  for (std::string& name : own) {
+    while (!name.empty() && !taken.insert(name).second) name.insert(0, "data_");
+  }
+  return own;
+}
+
 void write_rows(Output& output, std::size_t count, int threads,
                 const std::function<void(std::size_t, CsvWriter&)>& write_row) {
   constexpr std::size_t kRowsInPart = 512;

@@ -4,8 +4,10 @@
 
 #include <cstddef>
 #include <functional>
+#include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace sturdyboost {
 
@@ -28,6 +30,9 @@ class CsvWriter {
   Output* output_ = nullptr;
   std::string rows_;
 };
+
+/// Headings for the data's `own` columns, with "data_" before any that a sheet has `taken`.
+std::vector<std::string> headings_beside(std::set<std::string> taken, std::vector<std::string> own);
 
 /// Writes `count` rows in order, formatting them in parallel. `write_row` ends its row.
 void write_rows(Output& output, std::size_t count, int threads,

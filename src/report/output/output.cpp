@@ -80,6 +80,11 @@ void Output::flush() {
   pending_.clear();
 }
 
+void OutputSet::commit() {
+  for (Output& file : files_) file.flush();
+  for (Output& file : files_) file.commit();
+}
+
 void write_file(const std::string& path, std::string_view text, Console& console) {
   Output output(path, console);
   output.write(text);

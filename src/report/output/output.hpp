@@ -4,6 +4,7 @@
 
 #include <sturdyboost/atomic_file.hpp>
 
+#include <list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -28,6 +29,19 @@ class Output {
   Console* console_;
   std::optional<AtomicFile> file_;
   std::string pending_;
+};
+
+/// Outputs of which none replaces its file until all are written.
+class OutputSet {
+ public:
+  explicit OutputSet(Console& console) : console_(&console) {}
+
+  Output& open(const std::string& path) { return files_.emplace_back(path, *console_); }
+  void commit();
+
+ private:
+  Console* console_;
+  std::list<Output> files_;
 };
 
 inline bool is_standard_stream(std::string_view path) { return path.empty() || path == "-"; }
