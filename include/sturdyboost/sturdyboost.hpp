@@ -13,6 +13,7 @@
 #include <sturdyboost/options.hpp>
 #include <sturdyboost/potential.hpp>
 #include <sturdyboost/read.hpp>
+#include <sturdyboost/review.hpp>
 #include <sturdyboost/runtime.hpp>
 #include <sturdyboost/study.hpp>
 #include <sturdyboost/synthetic.hpp>
