@@ -56,7 +56,7 @@ struct Audit {
   double noise_rate = 0.0;
   std::array<double, 2> noise_rate_interval{};
   /// Holds the share of all wrong labels, of whatever cause, with 95% confidence. Its upper end is
-  /// 1 unless the user has stated the noise.
+  /// 1 unless the user has stated the noise, or a review has checked a sample.
   std::array<double, 2> wrong_share_interval{0.0, 1.0};
   /// Row: true class; column: given label.
   Matrix noise_matrix;

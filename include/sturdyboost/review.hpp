@@ -71,7 +71,7 @@ struct Conflict {
   std::vector<SignedAnswer> answers;
 };
 
-/// Where a review stands. Intervals hold with 95% confidence, whenever the review is stopped.
+/// Where a review stands. Intervals hold with about 95% confidence, each on its own.
 struct ReviewProgress {
   /// Rows with an answer, "cannot tell" included.
   std::size_t checked = 0;
@@ -84,6 +84,8 @@ struct ReviewProgress {
   /// The number of wrong labels that have not been found.
   double errors_left = 0.0;
   std::array<double, 2> errors_left_interval{};
+  /// A 95% bound that holds at all times at once, so even for one who stops when it looks good.
+  double most_errors_left = 0.0;
   /// Whether any drawn row is answered. If not, the two estimates are only the model's guess.
   bool is_counted = false;
   /// The share of the next batch's checks that are expected to find an error.
@@ -144,7 +146,7 @@ class Review {
   /// An answer replaces that reviewer's earlier one. Returns how many were not mere repeats.
   std::size_t answer(std::span<const Answer> answers, std::string_view reviewer = {});
   /// Takes back the reviewer's last call of `answer` that still stands, and returns its rows.
-  /// Those that were proposed are pending again.
+  /// Those that are left without an answer are pending.
   std::vector<std::size_t> undo(std::string_view reviewer = {});
 
   /// The data's classes, and then those that were added.
@@ -163,6 +165,8 @@ class Review {
   /// Learns from the answers so far, without training: about a second for a million rows. It does
   /// nothing if there is nothing new.
   void update(const Runtime& runtime = {});
+  /// Grows with every answer, undo and added class, so that a caller can tell what is stale.
+  [[nodiscard]] std::size_t revision() const;
   /// The audit as of the last `update`. An answered row's suggestion is its answer.
   [[nodiscard]] const Audit& audit() const;
   /// Cheap, and up to date with every answer; only the expected yield waits for `update`.

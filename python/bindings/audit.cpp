@@ -21,9 +21,10 @@ std::tuple<double, double> pair_of(const Audit& audit) {
 }
 
 /// Each reason as its row, its feature and its strength.
-auto list_reasons(const Model& model, const Dataset& data, const Audit& audit, int threads) {
+auto list_reasons(const Model& model, const Dataset& data, const Audit& audit,
+                  std::size_t most_rows, int threads) {
   const auto by_row = run_job(threads, [&](const Runtime& runtime) {
-    return reasons_against_labels(model, data, audit, kRowsWithReasons, runtime);
+    return reasons_against_labels(model, data, audit, most_rows, runtime);
   });
   std::vector<std::tuple<std::size_t, std::size_t, double>> list;
   for (std::size_t row = 0; row < by_row.size(); ++row) {

@@ -41,6 +41,7 @@ NB_MODULE(_core, module) {
   bind_model(module);
   bind_audit(module);
   bind_training(module);
+  bind_review(module);
   bind_synthetic(module);
   bind_study(module);
   bind_program(module);

@@ -1,7 +1,7 @@
 """Boosted trees for tables whose labels are partly wrong.
 
-`SturdyBoostClassifier` trains a model that the wrong labels hurt little, `audit` finds them, and
-`study` compares boosting methods under noise.
+`SturdyBoostClassifier` trains a model that the wrong labels hurt little, `audit` finds them,
+`Review` learns from a person who checks a few, and `study` compares boosting methods under noise.
 """
 
 import importlib

@@ -19,6 +19,7 @@ from ._boosters import (
 )
 from ._core import VERSION as __version__
 from ._peeling import PeelingClassifier
+from ._review import Answer, Proposal, Review, ReviewProgress
 from ._runtime import SturdyBoostWarning
 from ._study import StudyResult, compare, study
 from ._sturdy import NoiseAwareBoostClassifier, SturdyBoostClassifier, audit
@@ -26,6 +27,7 @@ from ._sturdy import NoiseAwareBoostClassifier, SturdyBoostClassifier, audit
 __all__ = [
     "AdaBoostClassifier",
     "AdaBoostRegClassifier",
+    "Answer",
     "Audit",
     "BoostByMajorityClassifier",
     "BoostClassifier",
@@ -39,7 +41,10 @@ __all__ = [
     "MartingaleBoostClassifier",
     "NoiseAwareBoostClassifier",
     "PeelingClassifier",
+    "Proposal",
     "Reason",
+    "Review",
+    "ReviewProgress",
     "RobustBoostClassifier",
     "StudyResult",
     "SturdyBoostClassifier",

@@ -52,7 +52,7 @@ class Audit:
         Its 95% interval.
     wrong_share_interval : (float, float)
         Holds the share of all wrong labels, of whatever cause, with 95% confidence. Its upper end
-        is 1 unless you have stated the noise.
+        is 1 unless you have stated the noise, or a `Review` has checked a sample.
     noise_matrix : ndarray of shape (n_classes, n_classes)
         Row: true class; column: given label. Both are in the order of `classes`.
     labels, suggested_labels : ndarray of shape (n_rows,)
@@ -191,7 +191,11 @@ def to_audit(
 
 
 def reasons_of(
-    audit: _core.Audit, model: _core.Model, rows: Rows, threads: int
+    audit: _core.Audit,
+    model: _core.Model,
+    rows: Rows,
+    threads: int,
+    most_rows: int = _core.ROWS_WITH_REASONS,
 ) -> dict[int, list[Reason]]:
     table = rows.dataset.features
     columns = table.columns()
@@ -199,7 +203,9 @@ def reasons_of(
     by_position = model.is_positional or table.is_positional
     by_name = dict(zip(names if by_position else [c.name for c in columns], columns, strict=True))
     found: dict[int, list[Reason]] = {}
-    for row, feature, strength in _core.reasons_against_labels(model, rows.dataset, audit, threads):
+    for row, feature, strength in _core.reasons_against_labels(
+        model, rows.dataset, audit, most_rows, threads
+    ):
         name = names[feature]
         found.setdefault(row, []).append(Reason(name, value_at(by_name[name], row), strength))
     return found

@@ -313,8 +313,11 @@ class BoostClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             return train(rows, settings, threads, on_progress, with_reasons=with_reasons)
 
     def _finish(self, outcome: Outcome) -> Self:
+        warn_of(outcome.model.summary.notes, stalled=outcome.model.summary.stalled)
+        return self._take(outcome)
+
+    def _take(self, outcome: Outcome) -> Self:
         model, classes = outcome.model, outcome.classes
-        warn_of(model.summary.notes, stalled=model.summary.stalled)
         if self.class_weight is not None:
             weights = to_class_weights(self.class_weight, classes, outcome.class_totals)
             model = model.with_class_weights(weights)

@@ -205,7 +205,7 @@ def audit_new_rows(
     model: Model, data: Dataset, knowledge: NoiseKnowledge, threads: int, /
 ) -> Audit: ...
 def reasons_against_labels(
-    model: Model, data: Dataset, audit: Audit, threads: int, /
+    model: Model, data: Dataset, audit: Audit, most_rows: int, threads: int, /
 ) -> list[tuple[int, int, float]]: ...
 
 class OptionInfo:
@@ -256,6 +256,75 @@ def potential_curve(
 def train(
     data: Dataset, settings: TrainSettings, threads: int, on_progress: OnProgress | None
 ) -> Fit: ...
+
+class ReviewGoal(enum.Enum):
+    FIX_AND_COUNT = 0
+    FIX = 1
+
+class Proposal:
+    row: int
+    is_drawn: bool
+    chance: float
+
+class SignedAnswer:
+    row: int
+    label: int
+    reviewer: str
+
+class Conflict:
+    row: int
+    answers: list[SignedAnswer]
+
+class SimilarRow:
+    row: int
+    similarity: float
+
+class ReviewProgress:
+    checked: int
+    found: int
+    undecided: int
+    wrong_share: float
+    wrong_share_interval: tuple[float, float]
+    errors_left: float
+    errors_left_interval: tuple[float, float]
+    most_errors_left: float
+    is_counted: bool
+    expected_yield: float
+    is_worth_going_on: bool
+    advice: str
+
+class Review:
+    classes: list[str]
+    revision: int
+    first_model: Model
+    notes: list[str]
+    @staticmethod
+    def start(
+        data: Dataset,
+        settings: TrainSettings,
+        goal: ReviewGoal | None,
+        state: str | os.PathLike[str] | None,
+        only_reads: bool,
+        threads: int,
+        on_progress: OnProgress | None,
+    ) -> Review: ...
+    def save(self, path: str | os.PathLike[str], /) -> None: ...
+    def refresh(self) -> bool: ...
+    def next(self, count: int, threads: int, /) -> list[Proposal]: ...
+    def pending(self) -> list[Proposal]: ...
+    def answer(self, rows: list[int], labels: list[int], reviewer: str, /) -> int: ...
+    def undo(self, reviewer: str, /) -> list[int]: ...
+    def find_class(self, text: str, /) -> int | None: ...
+    def add_class(self, name: str, /) -> int: ...
+    def answers(self) -> list[SignedAnswer]: ...
+    def conflicts(self) -> list[Conflict]: ...
+    def update(self, threads: int, /) -> None: ...
+    def audit(self) -> Audit: ...
+    def progress(self) -> ReviewProgress: ...
+    def history(self) -> list[ReviewProgress]: ...
+    def snapshot(self) -> Review: ...
+    def refit(self, threads: int, on_progress: OnProgress | None) -> Model: ...
+    def similar_rows(self, row: int, count: int, /) -> list[SimilarRow]: ...
 
 class NoisePattern:
     def __init__(self, kind: str, confusions: Mapping[str, str], /) -> None: ...

@@ -31,11 +31,16 @@ struct Suspect {
 std::vector<Suspect> most_suspect(const Model& model, const Dataset& data, const Audit& audit,
                                   std::size_t most_rows) {
   const std::vector<std::int32_t> labels = data.labels.codes_in(model.classes());
-  const std::vector<std::int32_t> suggested =
-      Labels{audit.suggested, audit.classes}.codes_in(model.classes());
+  // A review may have added classes, of which the model can say nothing.
+  Labels known{audit.suggested, audit.classes};
+  for (std::int32_t& code : known.codes) {
+    if (code >= std::ssize(model.classes())) code = kMissingCode;
+  }
+  const std::vector<std::int32_t> suggested = known.codes_in(model.classes());
   std::vector<Suspect> suspects;
   for (std::size_t row = 0; row < labels.size(); ++row) {
-    if (audit.flagged[row] != 0) suspects.push_back({row, labels[row], suggested[row]});
+    if (audit.flagged[row] != 0 && suggested[row] != kMissingCode)
+      suspects.push_back({row, labels[row], suggested[row]});
   }
   std::ranges::stable_sort(suspects, std::greater(),
                            [&](const Suspect& suspect) { return audit.p_wrong[suspect.row]; });

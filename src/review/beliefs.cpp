@@ -1,0 +1,94 @@
+#include "review/beliefs.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "review/answer_model.hpp"
+#include "support/row_loops.hpp"
+
+namespace sturdyboost {
+namespace {
+
+/// With so many answers, what they teach counts as much as the first audit.
+constexpr double kAnswersToEqualAudit = 10;
+/// Sums of chances are taken in units of one in this many, which any order adds up alike.
+constexpr double kUnitsOfChance = 0x1p30;
+
+void make_certain(std::span<double> chances, std::int32_t truth) {
+  std::ranges::fill(chances, 0.0);
+  chances[truth] = 1;
+}
+
+/// The first audit's chance of an error is shared out as its held-out chances are.
+void lean_on_audit(std::span<double> chances, const Clues& clues, std::size_t row, double share) {
+  const std::span<const double> held_out = clues.audit->held_out_probabilities.row(row);
+  const std::size_t label = clues.labels[row];
+  const double p_wrong = clues.audit->p_wrong[row];
+  double others = 1e-300;
+  for (std::size_t k = 0; k < held_out.size(); ++k) others += k == label ? 0 : held_out[k];
+  for (double& chance : chances) chance *= 1 - share;
+  for (std::size_t k = 0; k < held_out.size(); ++k)
+    chances[k] += share * (k == label ? 1 - p_wrong : p_wrong * held_out[k] / others);
+}
+
+Matrix confusion_from(std::span<const std::int64_t> totals, std::size_t classes) {
+  Matrix confusion(classes, classes);
+  for (std::size_t k = 0; k < classes; ++k) {
+    const std::span<const std::int64_t> own = totals.subspan(k * classes, classes);
+    const auto total = static_cast<double>(std::accumulate(own.begin(), own.end(), std::int64_t{}));
+    for (std::size_t label = 0; label < classes; ++label)
+      confusion(k, label) = total > 0    ? static_cast<double>(own[label]) / total
+                            : label == k ? 1
+                                         : 0;
+  }
+  return confusion;
+}
+
+}  // namespace
+
+Beliefs::Beliefs(const Clues& clues, const Ledger& ledger, const Context& context)
+    : suspicion(clues.labels.size()),
+      doubt(suspicion.size()),
+      p_wrong(suspicion.size()),
+      likeliest(suspicion.size(), kCannotTell),
+      confidence(suspicion.size()) {
+  const std::size_t classes = ledger.classes().size();
+  const std::vector<Answer> answers = ledger.settled();
+  const AnswerModel model(clues, answers, classes, context);
+  const double audit_share =
+      kAnswersToEqualAudit / (kAnswersToEqualAudit + static_cast<double>(answers.size()));
+  for (const Answer& answer : answers) likeliest[answer.row] = answer.label;
+
+  const auto judge = [&](std::size_t row, std::span<double> chances, std::vector<float>& scratch) {
+    const std::int32_t label = clues.labels[row];
+    if (likeliest[row] != kCannotTell) {
+      make_certain(chances, likeliest[row]);
+    } else if (ledger.is_verified(row) || clues.is_trusted[label]) {
+      make_certain(chances, label);
+    } else {
+      model.predict(row, chances, scratch);
+      suspicion[row] = static_cast<float>(1 - chances[label]);
+      doubt[row] = static_cast<float>(1 - std::ranges::max(chances));
+      lean_on_audit(chances, clues, row, audit_share);
+    }
+    const auto best = std::ranges::max_element(chances);
+    p_wrong[row] = std::clamp(1 - chances[label], 0.0, 1.0);
+    likeliest[row] =
+        *best > chances[label] ? static_cast<std::int32_t>(best - chances.begin()) : label;
+    confidence[row] = static_cast<float>(*best);
+  };
+  const auto judge_stripe = [&](RowRange stripe, std::int64_t* totals) {
+    std::vector<double> chances(classes);
+    std::vector<float> scratch;
+    for (std::size_t row = stripe.begin; row < stripe.end; ++row) {
+      judge(row, chances, scratch);
+      for (std::size_t k = 0; k < classes; ++k)
+        totals[k * classes + clues.labels[row]] +=
+            static_cast<std::int64_t>(chances[k] * kUnitsOfChance);
+    }
+  };
+  confusion = confusion_from(
+      sum_own_stripes(context, suspicion.size(), 500, classes * classes, judge_stripe), classes);
+}
+
+}  // namespace sturdyboost

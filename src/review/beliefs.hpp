@@ -1,0 +1,30 @@
+#pragma once
+
+#include <sturdyboost/matrix.hpp>
+
+#include <cstdint>
+#include <vector>
+
+#include "review/clues.hpp"
+#include "review/ledger.hpp"
+
+namespace sturdyboost {
+
+/// What the answers so far say of each row.
+struct Beliefs {
+  Beliefs(const Clues& clues, const Ledger& ledger, const Context& context);
+
+  /// For choosing rows: the chances that the label is wrong, and that the likeliest class is. They
+  /// expect errors until answers show otherwise, since labels alone hide those with a pattern.
+  std::vector<float> suspicion;
+  std::vector<float> doubt;
+
+  /// For the audit and the refit. These keep close to the first audit while there are few answers.
+  std::vector<double> p_wrong;
+  std::vector<std::int32_t> likeliest;
+  std::vector<float> confidence;
+  /// Row: true class; column: given label. Each row sums to 1.
+  Matrix confusion;
+};
+
+}  // namespace sturdyboost

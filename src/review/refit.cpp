@@ -1,0 +1,58 @@
+#include "review/refit.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "methods/idle_columns.hpp"
+#include "model/model_data.hpp"
+#include "support/wording.hpp"
+
+namespace sturdyboost {
+namespace {
+
+constexpr double kWeightOfAnswer = 2;
+
+/// An added class may not be a number, or a whole one, as the others are.
+LabelType type_with_added(const Labels& labels, std::span<const std::string> classes) {
+  if (classes.size() == labels.classes.size() || labels.type == LabelType::kText)
+    return labels.type;
+  return Labels::from_text(classes).type;
+}
+
+Dataset relabelled(const Ledger& ledger, const Beliefs& beliefs) {
+  Dataset data = ledger.data();
+  data.labels.type = type_with_added(data.labels, ledger.classes());
+  data.labels.classes = ledger.classes();
+  data.labels.codes = beliefs.likeliest;
+  data.weights.resize(data.rows(), 1.0);
+  for (std::size_t row = 0; row < data.rows(); ++row) data.weights[row] *= beliefs.confidence[row];
+  for (const Answer& answer : ledger.settled()) data.weights[answer.row] *= kWeightOfAnswer;
+  // A class that is nowhere the likeliest keeps its unanswered rows, or it could not be predicted.
+  std::vector<bool> is_kept(ledger.classes().size());
+  for (const std::int32_t code : beliefs.likeliest) is_kept[code] = true;
+  for (std::size_t row = 0; row < data.rows(); ++row) {
+    const std::int32_t label = ledger.data().labels.codes[row];
+    if (is_kept[label] || beliefs.p_wrong[row] == 1) continue;
+    data.labels.codes[row] = label;
+    data.weights[row] *= (1 - beliefs.p_wrong[row]) / beliefs.confidence[row];
+  }
+  return data;
+}
+
+}  // namespace
+
+Model refit_on_beliefs(const Ledger& ledger, const Beliefs& beliefs, TrainSettings settings,
+                       const Runtime& runtime) {
+  // The noise is already taken out of these labels.
+  settings.knowledge = {.rate = 0.0};
+  const Dataset data = relabelled(ledger, beliefs);
+  ModelData model = train_past_idle_columns(data, settings, runtime).model.data();
+  model.summary.notes.push_back(fmt::format(
+      "The model learnt from {} and from the labels that they suggest for the other rows. A score "
+      "on those labels flatters it.",
+      counted(ledger.settled().size(), "answer")));
+  model.coders.clear();
+  return compile(std::move(model));
+}
+
+}  // namespace sturdyboost
