@@ -59,6 +59,9 @@ dependencies:
   # conda-forge's onnx and libarrow need different versions of libprotobuf.
   - pip:
       - onnx >=1.17,<2
+      - huggingface-hub >=0.30,<3
+      - safetensors >=0.4,<1
+      - tokenizers >=0.20,<2
       # From this release on, shap installs without numba and LLVM.
       - shap >=0.55,<1
       - skops >=0.13,<1

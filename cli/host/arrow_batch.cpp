@@ -70,6 +70,18 @@ class ArrowBatch final : public StoredBatch {
     return texts;
   }
 
+  [[nodiscard]] NumberLists lists(std::size_t column) const override {
+    const arrow::ListArray rows(
+        cast(rows_->column(static_cast<int>(column)), arrow::list(arrow::float32()))->data());
+    const arrow::FloatArray values(checked(rows.Flatten(arrow::system_memory_pool()))->data());
+    NumberLists lists;
+    lists.numbers.reserve(values.length());
+    for (const std::optional<float> value : values) lists.numbers.push_back(value.value_or(NAN));
+    for (std::int64_t row = 0; row < rows.length(); ++row)
+      lists.lengths.push_back(rows.IsValid(row) ? rows.value_length(row) : 0);
+    return lists;
+  }
+
  private:
   std::shared_ptr<arrow::RecordBatch> rows_;
 };
@@ -85,6 +97,9 @@ StoredType stored_type(const arrow::DataType& type) {
   if (id == arrow::Type::DURATION) return StoredType::kDuration;
   if (arrow::is_time(id)) return StoredType::kNumber;
   if (id == arrow::Type::DICTIONARY) return StoredType::kCategory;
+  if (arrow::is_list(id) && id != arrow::Type::MAP &&
+      arrow::is_numeric(type.field(0)->type()->id()))
+    return StoredType::kNumberList;
   const bool is_text = arrow::is_base_binary_like(id) || arrow::is_binary_view_like(id);
   return is_text || id == arrow::Type::NA ? StoredType::kText : StoredType::kOther;
 }

@@ -100,6 +100,8 @@ struct Reason {
   std::size_t feature = 0;
   /// How far the value moves the log-odds from the label towards the suggestion.
   double strength = 0.0;
+  /// For a text, the words that do most of that, strongest first and spelled as in the row.
+  std::vector<std::string> words = {};
 };
 
 inline constexpr std::size_t kRowsWithReasons = 10'000;

@@ -15,9 +15,11 @@ struct Feature {
   bool ignored = false;
   /// The categories that the model tells apart. Any other is routed as a missing value is.
   std::vector<std::string> categories = {};
-  /// Rare categories, which the model treats as one.
+  /// The rarer of very many categories, which trees tell apart only by a score for each.
   std::vector<std::string> pooled = {};
   ColumnSpec spec = {};
+  /// The length of its vectors, if it has any.
+  std::size_t width = 0;
 
   bool operator==(const Feature&) const = default;
 };

@@ -45,6 +45,15 @@ struct TrainingSummary {
   std::vector<double> round_errors;
 };
 
+/// A word of a text, and what it says of the class.
+struct WordEffect {
+  /// Where it lies in the text, in bytes.
+  std::size_t begin = 0;
+  std::size_t end = 0;
+  /// For each class, what it adds to the log-odds that the words alone give.
+  std::vector<double> effects;
+};
+
 struct ModelData;
 class Stages;
 
@@ -81,6 +90,9 @@ class Model {
   /// Exact Shapley values. For each column of `scores`, a row holds each feature's contribution and
   /// then the baseline, which together sum to that score.
   [[nodiscard]] Matrix explain(const Table& table, const Runtime& runtime = {}) const;
+  /// The words of a value of the text feature at that position, in order.
+  [[nodiscard]] std::vector<WordEffect> explain_words(std::size_t feature,
+                                                      std::string_view text) const;
   /// Predictions after each round.
   [[nodiscard]] Stages stages(const Table& table, const Runtime& runtime = {}) const;
 

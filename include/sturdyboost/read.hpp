@@ -54,6 +54,7 @@ struct ColumnRoles {
   /// Features whose kind is not left to their values.
   std::vector<std::string> categorical = {};
   std::vector<std::string> numeric = {};
+  std::vector<std::string> text = {};
 };
 
 /// Takes each sentence that the user should read, such as why a column was left out.

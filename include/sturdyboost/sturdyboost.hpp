@@ -3,6 +3,7 @@
 #include <sturdyboost/atomic_file.hpp>
 #include <sturdyboost/audit.hpp>
 #include <sturdyboost/compare.hpp>
+#include <sturdyboost/encoder.hpp>
 #include <sturdyboost/error.hpp>
 #include <sturdyboost/feature.hpp>
 #include <sturdyboost/label_noise.hpp>

@@ -6,13 +6,24 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
 namespace sturdyboost {
 
 /// A date is a number, seconds since 1970 in UTC, that front ends read from text or timestamps.
-enum class ColumnKind : std::uint8_t { kNumber, kCategory, kDate };
+/// Text is read word by word, and a vector is a list of numbers, such as an embedding.
+enum class ColumnKind : std::uint8_t { kNumber, kCategory, kDate, kText, kVector };
+
+/// Whether such a column's rows are codes for strings.
+constexpr bool is_coded(ColumnKind kind) {
+  return kind == ColumnKind::kCategory || kind == ColumnKind::kText;
+}
+/// Whether such a column has one number a row.
+constexpr bool is_measured(ColumnKind kind) {
+  return kind == ColumnKind::kNumber || kind == ColumnKind::kDate;
+}
 
 /// The code of a missing category or label. A missing number is NaN.
 inline constexpr std::int32_t kMissingCode = -1;
@@ -56,9 +67,13 @@ class Column {
                             std::vector<std::string> categories);
   /// A categorical column from one string a row; an empty string is missing.
   static Column text(std::string name, std::span<const std::string> values);
+  /// Each row is the next `width` of the values. A missing vector is all NaN.
+  static Column vectors(std::string name, std::vector<float> values, std::size_t width);
 
   /// The same numbers, marked as dates.
   [[nodiscard]] Column as_dates() const;
+  /// The same strings, marked as free text in UTF-8. If that `is_guess`, training says so.
+  [[nodiscard]] Column as_free_text(bool is_guess = false) const;
   /// The same values, marked as naming their rows. No model learns from them.
   [[nodiscard]] Column as_identifier() const;
   [[nodiscard]] Column with_spec(ColumnSpec spec) const;
@@ -69,13 +84,21 @@ class Column {
   [[nodiscard]] ColumnKind kind() const { return kind_; }
   [[nodiscard]] std::size_t rows() const { return rows_; }
   [[nodiscard]] bool is_identifier() const { return is_identifier_; }
+  [[nodiscard]] bool is_guessed_text() const { return is_guessed_text_; }
   [[nodiscard]] const ColumnSpec& spec() const;
-  /// Empty unless the column is categorical.
+  /// The strings that the codes stand for. Empty unless the column `is_coded`.
   [[nodiscard]] std::span<const std::string> categories() const { return categories_; }
+  /// The length of its vectors, or 0 for another kind of column.
+  [[nodiscard]] std::size_t width() const;
 
-  /// Copies rows from `first` on into `out`. A categorical column gives its codes.
+  /// Copies rows from `first` on into `out`: numbers, codes, or the first entry of each vector.
   void read(std::size_t first, std::span<double> out) const;
   [[nodiscard]] double at(std::size_t row) const;
+  /// For a column that `is_coded`. Empty if the value is missing.
+  [[nodiscard]] std::string_view string_at(std::size_t row) const;
+  /// For a column of vectors: one row, and one entry of every row.
+  [[nodiscard]] std::span<const float> vector_at(std::size_t row) const;
+  [[nodiscard]] Column component(std::size_t index) const;
 
   struct Sparse {
     std::span<const std::int32_t> indices;
@@ -98,6 +121,7 @@ class Column {
   std::string name_;
   ColumnKind kind_ = ColumnKind::kNumber;
   bool is_identifier_ = false;
+  bool is_guessed_text_ = false;
   /// Null if nothing was decided.
   std::shared_ptr<const ColumnSpec> spec_;
   std::size_t rows_;

@@ -27,6 +27,8 @@ struct TrainSettings {
   NoiseKnowledge knowledge = {};
   /// If given, the data is this worker's part of a larger table. Results by row are for that part.
   std::shared_ptr<const Team> team = nullptr;
+  /// A pretrained encoder whose vectors join the words of each text: see encoder.hpp.
+  std::string encoder = {};
 };
 
 struct Fit {

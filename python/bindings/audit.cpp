@@ -20,15 +20,15 @@ std::tuple<double, double> pair_of(const Audit& audit) {
   return {low, high};
 }
 
-/// Each reason as its row, its feature and its strength.
+/// Each reason as its row, its feature, its strength and its words.
 auto list_reasons(const Model& model, const Dataset& data, const Audit& audit, int threads) {
   const auto by_row = run_job(threads, [&](const Runtime& runtime) {
     return reasons_against_labels(model, data, audit, kRowsWithReasons, runtime);
   });
-  std::vector<std::tuple<std::size_t, std::size_t, double>> list;
+  std::vector<std::tuple<std::size_t, std::size_t, double, std::vector<std::string>>> list;
   for (std::size_t row = 0; row < by_row.size(); ++row) {
     for (const Reason& reason : by_row[row])
-      list.emplace_back(row, reason.feature, reason.strength);
+      list.emplace_back(row, reason.feature, reason.strength, reason.words);
   }
   return list;
 }

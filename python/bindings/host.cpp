@@ -4,6 +4,7 @@
 
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/tuple.h>
+#include <sturdyboost/encoder.hpp>
 
 #include <tuple>
 
@@ -111,6 +112,14 @@ class PythonBatch final : public StoredBatch {
     });
   }
 
+  [[nodiscard]] NumberLists lists(std::size_t column) const override {
+    return in_python([&] {
+      const nb::object parts = batch_->attr("lists")(column);
+      return NumberLists{to_vector(nb::cast<InVector<float>>(parts[0])),
+                         to_vector(nb::cast<InVector<std::int32_t>>(parts[1]))};
+    });
+  }
+
  private:
   std::size_t rows_;
   Held batch_;
@@ -170,6 +179,18 @@ std::string normalise_with_unicodedata(std::string_view text, UnicodeForm form) 
       [&] { return native_bytes(host_function("normalise")(python_bytes(text), form)); });
 }
 
+Encoding encode_with_onnx(const EncoderRequest& request) {
+  return in_python([&] {
+    const std::vector texts(request.texts.begin(), request.texts.end());
+    const nb::object parts =
+        host_function("encode")(request.name, texts, request.may_download, request.threads);
+    const auto vectors = nb::cast<nb::ndarray<const float, nb::ndim<2>, nb::c_contig>>(parts[0]);
+    return Encoding{{vectors.data(), vectors.data() + vectors.size()},
+                    vectors.shape(1),
+                    nb::cast<std::string>(parts[1])};
+  });
+}
+
 }  // namespace
 
 void bind_host(nb::module_& module) {
@@ -188,12 +209,14 @@ void bind_host(nb::module_& module) {
       .value("MOMENT", StoredType::kMoment)
       .value("TEXT", StoredType::kText)
       .value("CATEGORY", StoredType::kCategory)
+      .value("NUMBER_LIST", StoredType::kNumberList)
       .value("OTHER", StoredType::kOther);
   nb::enum_<UnicodeForm>(module, "UnicodeForm")
       .value("COMPOSED", UnicodeForm::kComposed)
       .value("COMPATIBLE", UnicodeForm::kCompatible)
       .value("CASE_FOLDED", UnicodeForm::kCaseFolded);
   set_host({std::make_shared<PythonArchiver>(), open_with_pyarrow, normalise_with_unicodedata});
+  set_text_encoder(encode_with_onnx);
 }
 
 }  // namespace sturdyboost::python

@@ -8,6 +8,7 @@
 #include "data/schema.hpp"
 #include "ingest/frame_columns.hpp"
 #include "ingest/identifiers.hpp"
+#include "ingest/vector_column.hpp"
 
 namespace sturdyboost::python {
 namespace {
@@ -24,9 +25,10 @@ auto with_notes(const Read& read) {
 }
 
 auto read_texts(const std::string& name, const InVector<std::int32_t>& codes, const Words& texts,
-                std::optional<ColumnKind> kind) {
+                std::optional<ColumnKind> kind, std::optional<bool> is_text) {
   return with_notes([&](const OnNote& on_note) {
-    return read_frame_column(name, Cells(to_span(codes), texts), codes.size(), kind, on_note);
+    return read_frame_column(name, Cells(to_span(codes), texts), codes.size(), {kind, is_text},
+                             on_note);
   });
 }
 
@@ -39,10 +41,11 @@ auto read_texts_like(const Feature& trained, const InVector<std::int32_t>& codes
 
 /// How to read a column that is spread over workers, from the rows that hold each of its texts.
 auto feature_from_tally(const std::string& name, const Words& texts,
-                        const std::vector<std::size_t>& rows, std::optional<ColumnKind> kind) {
+                        const std::vector<std::size_t>& rows, std::optional<ColumnKind> kind,
+                        std::optional<bool> is_text) {
   return with_notes([&](const OnNote& on_note) {
-    Feature feature =
-        feature_of(read_frame_column(name, Cells(texts, rows), texts.size(), kind, on_note));
+    Feature feature = feature_of(
+        read_frame_column(name, Cells(texts, rows), texts.size(), {kind, is_text}, on_note));
     std::ranges::sort(feature.categories);
     feature.categories.erase(std::ranges::unique(feature.categories).begin(),
                              feature.categories.end());
@@ -95,10 +98,15 @@ void bind_feature(nb::module_& module) {
 
 void bind_ingest(nb::module_& module) {
   bind_feature(module);
-  module.def("read_texts", &read_texts, "name"_a, "codes"_a, "texts"_a, "kind"_a.none());
+  module.def("read_texts", &read_texts, "name"_a, "codes"_a, "texts"_a, "kind"_a.none(),
+             "is_text"_a.none());
   module.def("read_texts_like", &read_texts_like);
   module.def("feature_from_tally", &feature_from_tally, "name"_a, "texts"_a, "rows"_a,
-             "kind"_a.none());
+             "kind"_a.none(), "is_text"_a.none());
+  module.def("vector_column", [](std::string name, const InVector<float>& numbers,
+                                 const InVector<std::int32_t>& lengths) {
+    return vector_column(std::move(name), {to_vector(numbers), to_vector(lengths)});
+  });
   module.def("marked_if_identifier", &marked_if_identifier);
   module.def("ids_among", [](const Table& table) { return ids_among(table.columns()); });
   module.def("group_numbers", [](const Column& names, const InVector<std::int64_t>& places) {

@@ -1,10 +1,13 @@
 #include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/map.h>
+#include <nanobind/stl/pair.h>
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/variant.h>
 #include <sturdyboost/model.hpp>
 
 #include "bindings.hpp"
+#include "model/model_data.hpp"
+#include "words/highlights.hpp"
 
 namespace sturdyboost::python {
 namespace {
@@ -21,6 +24,26 @@ auto for_rows(const Model& model, const Table& table, int threads) {
 auto margins(const Model& model, const Table& table, const Labels& labels, int threads) {
   return to_array(run_job(
       threads, [&](const Runtime& runtime) { return model.margins(table, labels, runtime); }));
+}
+
+using WordEffects = std::vector<std::pair<std::string, double>>;
+
+/// For each text feature, each row's words that speak most for its class.
+auto words_for(const Model& model, const Table& table, const InVector<std::int32_t>& classes) {
+  const std::vector<const Column*> columns = model.data().schema.columns_in(table);
+  std::map<std::string, std::vector<WordEffects>> found;
+  for (std::size_t feature = 0; feature < columns.size(); ++feature) {
+    if (model.data().summaries.words_of(feature) == nullptr) continue;
+    std::vector<WordEffects>& rows = found[model.features()[feature].name];
+    for (std::size_t row = 0; row < table.rows(); ++row) {
+      const std::string_view text = columns[feature]->string_at(row);
+      WordEffects& words = rows.emplace_back();
+      for (auto& [word, effect] :
+           telling_words(text, model.explain_words(feature, text), classes(row)))
+        words.emplace_back(std::move(word), effect);
+    }
+  }
+  return found;
 }
 
 /// Stages outlive the call that made them, so they get no callbacks.
@@ -76,6 +99,7 @@ void bind_model(nb::module_& module) {
       .def("predict", &for_rows<&Model::predict>)
       .def("scores", &for_rows<&Model::scores>)
       .def("explain", &for_rows<&Model::explain>)
+      .def("words_for", &words_for, Unlocked())
       .def("margins", &margins)
       .def("with_class_weights",
            [](const Model& self, const InVector<double>& weights) {
@@ -86,6 +110,7 @@ void bind_model(nb::module_& module) {
       .def_prop_ro("is_positional", &Model::is_positional)
       .def_prop_ro("classes", &Model::classes)
       .def_prop_ro("label_type", &Model::label_type)
+      .def_prop_ro("encoder", [](const Model& self) { return self.data().summaries.encoder.name; })
       .def_prop_ro("rounds", &Model::rounds)
       .def_prop_ro("summary", &Model::summary)
       .def("importances", [](const Model& self) { return to_array(self.importances()); })

@@ -69,7 +69,9 @@ void bind_columns(nb::module_& module) {
   nb::enum_<ColumnKind>(module, "ColumnKind")
       .value("NUMBER", ColumnKind::kNumber)
       .value("CATEGORY", ColumnKind::kCategory)
-      .value("DATE", ColumnKind::kDate);
+      .value("DATE", ColumnKind::kDate)
+      .value("TEXT", ColumnKind::kText)
+      .value("VECTOR", ColumnKind::kVector);
 
   nb::class_<Column>(module, "Column")
       .def_static("view", &view_column<double>)

@@ -76,6 +76,7 @@ void bind_training(nb::module_& module) {
       .def_rw("seed", &TrainSettings::seed)
       .def_rw("validation", &TrainSettings::validation)
       .def_rw("knowledge", &TrainSettings::knowledge)
+      .def_rw("encoder", &TrainSettings::encoder)
       .def_rw("team", &TrainSettings::team);
 
   nb::class_<Fit>(module, "Fit")

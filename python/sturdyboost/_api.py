@@ -18,6 +18,7 @@ from ._boosters import (
     WeightBoostClassifier,
 )
 from ._core import VERSION as __version__
+from ._host import fetch_encoder
 from ._peeling import PeelingClassifier
 from ._runtime import SturdyBoostWarning
 from ._study import StudyResult, compare, study
@@ -49,6 +50,7 @@ __all__ = [
     "audit",
     "compare",
     "datasets",
+    "fetch_encoder",
     "load",
     "study",
 ]

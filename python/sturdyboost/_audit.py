@@ -20,6 +20,7 @@ class Reason(NamedTuple):
 
     feature: str
     value: float | str | datetime | None
+    """For free text, the words that do so most, as in "refund, broken"."""
     strength: float
     """How far it moves the model's score from the label towards the suggestion."""
 
@@ -199,7 +200,8 @@ def reasons_of(
     by_position = model.is_positional or table.is_positional
     by_name = dict(zip(names if by_position else [c.name for c in columns], columns, strict=True))
     found: dict[int, list[Reason]] = {}
-    for row, feature, strength in _core.reasons_against_labels(model, rows.dataset, audit, threads):
-        name = names[feature]
-        found.setdefault(row, []).append(Reason(name, value_at(by_name[name], row), strength))
+    listed = _core.reasons_against_labels(model, rows.dataset, audit, threads)
+    for row, feature, strength, words in listed:
+        value = ", ".join(words) or value_at(by_name[names[feature]], row)
+        found.setdefault(row, []).append(Reason(names[feature], value, strength))
     return found

@@ -68,6 +68,8 @@ class BoostClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     _parameters: ClassVar[tuple[Parameter, ...]]
 
     class_weight: Any
+    text_features: Any
+    encoder: str | os.PathLike[str] | None
     random_state: Any
     n_jobs: int | None
     verbose: bool
@@ -106,7 +108,8 @@ class BoostClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         Parameters
         ----------
         X : array, sparse matrix or data frame of shape (n_rows, n_features)
-            Numbers, text, categories, booleans and dates, any of which may be missing.
+            Numbers, categories, booleans, dates, free text and vectors, any of which may be
+            missing. A list of texts is one column.
         y : array-like of shape (n_rows,)
             Labels of any type.
         sample_weight : array-like of shape (n_rows,), optional
@@ -126,7 +129,7 @@ class BoostClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         ids : array-like of shape (n_rows,), optional
             Rows with one identifier describe one thing, so their labels should agree.
         """
-        table = to_table(X)
+        table = to_table(X, text_features=self.text_features)
         known = {"verified": verified, "groups": groups, "times": times}
         rows = to_rows(table, y, sample_weight, sources=sources, ids=ids, **known)
         shared_index(X=X, y=y, sample_weight=sample_weight, sources=sources, ids=ids, **known)
@@ -231,6 +234,14 @@ class BoostClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         width = self.n_features_in_ + 1
         return _squeezed(flat.reshape(len(flat), flat.shape[1] // width, width))
 
+    def explain_words(self, X: TableLike) -> dict[str, list[list[tuple[str, float]]]]:
+        """For each text column and row, the words that speak most for the predicted class.
+
+        Each comes with what it adds to that class's log-odds in the model of the words alone.
+        """
+        table = self._table(X)
+        return self._fitted.words_for(table, self._fitted.predict(table, threads_from(self.n_jobs)))
+
     def shap_explanation(self, X: TableLike) -> Any:
         """`explain` as a `shap.Explanation`, for the plots of the shap package, which it needs."""
         from ._shap import to_explanation
@@ -282,7 +293,7 @@ class BoostClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     @classmethod
     def _from_model(cls, model: _core.Model, classes: Array) -> Self:
-        estimator = cls(random_state=model.summary.seed)
+        estimator = cls(random_state=model.summary.seed, encoder=model.encoder or None)
         estimator._adopt(model, classes)
         estimator.set_params(**estimator.params_)
         return estimator
@@ -303,6 +314,7 @@ class BoostClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         settings.method = self._method()
         settings.options = self._options()
         settings.seed = seed_from(self.random_state)
+        settings.encoder = "" if self.encoder is None else os.fspath(self.encoder)
         return settings
 
     def _train(

@@ -12,31 +12,54 @@ import numpy as np
 
 from . import _core
 from ._core import ColumnKind
+from ._lists import holds_lists, vector_column
 from ._runtime import warn_of
 from ._types import Array
 from ._vectors import encode, is_pandas, to_texts
 
 VIEWABLE = (np.dtype(np.float64), np.dtype(np.float32))
-KIND_NAMES = {ColumnKind.NUMBER: "numbers", ColumnKind.CATEGORY: "text", ColumnKind.DATE: "dates"}
+CODED = (ColumnKind.CATEGORY, ColumnKind.TEXT)
+KIND_NAMES = {
+    ColumnKind.NUMBER: "numbers",
+    ColumnKind.CATEGORY: "text",
+    ColumnKind.DATE: "dates",
+    ColumnKind.TEXT: "text",
+    ColumnKind.VECTOR: "vectors",
+}
 
 
 def to_column(
-    name: str, vector: Any, feature: _core.Feature | None = None, *, quiet: bool = False
+    name: str,
+    vector: Any,
+    feature: _core.Feature | None = None,
+    *,
+    is_text: bool | None = None,
+    quiet: bool = False,
 ) -> _core.Column:
-    """Takes what `to_vector` gives. With a feature, the column is read as that one was."""
+    """Takes what `to_vector` gives. With a feature, the column is read as that one was.
+
+    Without one, `is_text` is whether it is free text, if the user has said.
+    """
     if feature and feature.ignored:
         return _core.Column.view(name, np.zeros(len(vector), np.float32)).as_identifier()
-    trained = feature.kind if feature else None
-    if trained is not ColumnKind.CATEGORY and (array := typed_values(vector)) is not None:
+    trained = feature.kind if feature else ColumnKind.TEXT if is_text else None
+    if holds_lists(vector):
+        if trained not in (None, ColumnKind.VECTOR):
+            raise ValueError(f"column '{name}' holds lists, not {KIND_NAMES[trained]}")
+        return vector_column(name, vector)
+    if trained not in CODED and (array := typed_values(vector)) is not None:
         kind = ColumnKind.DATE if array.dtype.kind == "M" else ColumnKind.NUMBER
         return _numeric_column(name, _measured(array), kind, trained)
 
     coded = encode(vector)
     kind = kind_of_values(coded.values)
     declared = ColumnKind.CATEGORY if trained is None and is_categorical(vector) else trained
-    if trained is ColumnKind.CATEGORY and kind is ColumnKind.DATE:
+    if trained and (trained, kind) in (
+        (ColumnKind.CATEGORY, ColumnKind.DATE),
+        (ColumnKind.VECTOR, ColumnKind.CATEGORY),
+    ):
         raise _changed_kind(name, trained, kind)
-    if ColumnKind.CATEGORY not in (kind, declared):
+    if kind not in CODED and declared not in CODED:
         values = coded.spread(map(_measure, coded.values), np.nan, np.float64)
         return _numeric_column(name, values, kind, trained)
 
@@ -44,7 +67,7 @@ def to_column(
     column, notes = (
         _core.read_texts_like(feature, *texts)
         if feature
-        else _core.read_texts(name, *texts, declared)
+        else _core.read_texts(name, *texts, declared, is_text)
     )
     if not quiet:
         warn_of_columns(notes)
@@ -66,8 +89,10 @@ def to_floats(array: Array) -> Array:
 
 def value_at(column: _core.Column, row: int) -> float | str | datetime | None:
     value = column.at(row)
-    if column.kind is ColumnKind.CATEGORY:
+    if column.kind in CODED:
         return column.category(int(value)) if value >= 0 else None
+    if column.kind is ColumnKind.VECTOR and not np.isnan(value):
+        return "[...]"
     if np.isnan(value):
         return None
     return datetime.fromtimestamp(value, UTC) if column.kind is ColumnKind.DATE else value

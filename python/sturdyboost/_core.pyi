@@ -21,6 +21,8 @@ class ColumnKind(enum.Enum):
     NUMBER = 0
     CATEGORY = 1
     DATE = 2
+    TEXT = 3
+    VECTOR = 4
 
 class LabelType(enum.Enum):
     TEXT = 0
@@ -51,7 +53,8 @@ class StoredType(enum.Enum):
     MOMENT = 2
     TEXT = 3
     CATEGORY = 4
-    OTHER = 5
+    NUMBER_LIST = 5
+    OTHER = 6
 
 class UnicodeForm(enum.Enum):
     COMPOSED = 0
@@ -95,14 +98,19 @@ class Table:
     def columns(self) -> list[Column]: ...
 
 def read_texts(
-    name: str, codes: Codes, texts: Sequence[str], kind: ColumnKind | None
+    name: str, codes: Codes, texts: Sequence[str], kind: ColumnKind | None, is_text: bool | None
 ) -> tuple[Column, list[str]]: ...
 def read_texts_like(
     trained: Feature, codes: Codes, texts: Sequence[str], /
 ) -> tuple[Column, list[str]]: ...
 def feature_from_tally(
-    name: str, texts: Sequence[str], rows: Sequence[int], kind: ColumnKind | None
+    name: str,
+    texts: Sequence[str],
+    rows: Sequence[int],
+    kind: ColumnKind | None,
+    is_text: bool | None,
 ) -> tuple[Feature, list[str]]: ...
+def vector_column(name: str, numbers: Array, lengths: Codes, /) -> Column: ...
 def marked_if_identifier(column: Column, /) -> Column: ...
 def ids_among(table: Table, /) -> Column | None: ...
 def group_numbers(names: Column, places: Array, /) -> Array: ...
@@ -164,6 +172,11 @@ class Model:
     def predict(self, table: Table, threads: int, /) -> Codes: ...
     def scores(self, table: Table, threads: int, /) -> Floats: ...
     def explain(self, table: Table, threads: int, /) -> Floats: ...
+    @property
+    def encoder(self) -> str: ...
+    def words_for(
+        self, table: Table, classes: Codes, /
+    ) -> dict[str, list[list[tuple[str, float]]]]: ...
     def margins(self, table: Table, labels: Labels, threads: int, /) -> Floats: ...
     def stages(self, table: Table, threads: int, /) -> Stages: ...
     def with_class_weights(self, weights: Floats, /) -> Model: ...
@@ -206,7 +219,7 @@ def audit_new_rows(
 ) -> Audit: ...
 def reasons_against_labels(
     model: Model, data: Dataset, audit: Audit, threads: int, /
-) -> list[tuple[int, int, float]]: ...
+) -> list[tuple[int, int, float, list[str]]]: ...
 
 class OptionInfo:
     name: str
@@ -238,6 +251,7 @@ class Team:
 
 class TrainSettings:
     team: Team | None
+    encoder: str
     method: str
     options: Mapping[str, OptionValue]
     seed: int

@@ -11,7 +11,8 @@ from . import _core
 from ._columns import is_categorical, kind_of_values, to_column, typed_values, warn_of_columns
 from ._core import ColumnKind
 from ._labels import to_labels
-from ._tables import NamedVectors, to_table
+from ._lists import holds_lists
+from ._tables import NamedVectors, text_marks, to_table
 from ._types import Array, TableLike, VectorLike
 from ._vectors import MISSING, Coded, encode, is_pandas, text_of
 
@@ -54,6 +55,11 @@ def _look_at(name: str, vector: Any) -> _Seen:
         # A reader takes a partition of blanks for numbers, whatever the column is.
         kinds = set() if np.isnan(column.values()).all() else {column.kind}
         return _Seen(kinds, are_serial_numbers=column.is_identifier, size=len(vector))
+    if holds_lists(vector):
+        raise ValueError(
+            f"column '{name}' holds vectors, which Dask cannot learn from; train in one process, "
+            "or give each entry a column of its own"
+        )
     coded = encode(vector)
     _check_size(name, len(coded.values))
     counts = np.bincount(coded.codes - MISSING, minlength=len(coded.values) + 1)[1:]
@@ -69,17 +75,20 @@ def _check_size(name: str, values: int) -> None:
         )
 
 
-def agree(censuses: Sequence[Census]) -> tuple[dict[str, _core.Feature], Array]:
+def agree(censuses: Sequence[Census], text_features: Any) -> tuple[dict[str, _core.Feature], Array]:
     """The reading of each column, and the classes."""
     names = list(censuses[0].columns)
     if any(list(census.columns) != names for census in censuses):
         raise ValueError("the partitions of X do not all have the same columns")
-    readings = {name: _reading(name, [each.columns[name] for each in censuses]) for name in names}
+    readings = {
+        name: _reading(name, [each.columns[name] for each in censuses], is_text)
+        for name, is_text in zip(names, text_marks(names, text_features), strict=True)
+    }
     labelled = [census.classes for census in censuses if len(census.classes)]
     return readings, to_labels(np.concatenate(labelled or [np.empty(0)]))[1]
 
 
-def _reading(name: str, partitions: list[_Seen]) -> _core.Feature:
+def _reading(name: str, partitions: list[_Seen], is_text: bool | None) -> _core.Feature:
     rows: Counter[Any] = Counter()
     for seen in partitions:
         rows.update(seen.rows)
@@ -88,7 +97,12 @@ def _reading(name: str, partitions: list[_Seen]) -> _core.Feature:
     declared = ColumnKind.CATEGORY if ColumnKind.CATEGORY in kinds else None
     if declared or kind_of_values(rows) is ColumnKind.CATEGORY:
         texts, counts = list(map(text_of, rows)), list(rows.values())
-        feature, notes = _core.feature_from_tally(name, texts, counts, declared)
+        feature, notes = _core.feature_from_tally(name, texts, counts, declared, is_text)
+        if feature.kind is ColumnKind.TEXT:
+            raise ValueError(
+                f"column '{name}' is free text, which Dask cannot learn from; train in one "
+                "process, drop it, or give text_features=[] to read it as categories"
+            )
         warn_of_columns(notes)
     else:
         kind = kind_of_values(rows) if rows or not kinds else next(iter(kinds))

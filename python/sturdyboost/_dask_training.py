@@ -83,7 +83,7 @@ def _train(
         for worker, own in holders.items()
         for i in own
     ]
-    readings, classes = agree(client.gather(censuses))
+    readings, classes = agree(client.gather(censuses), estimator.text_features)
 
     sent = clone(estimator).set_params(
         random_state=seed_from(estimator.random_state), verbose=False

@@ -89,3 +89,20 @@ def write_zip(members: list[tuple[str, bytes]]) -> bytes:
         for name, contents in members:
             archive.writestr(name, contents)
     return written.getvalue()
+
+
+def encode(name: str, texts: list[str], may_download: bool, threads: int) -> tuple[Any, str]:
+    """The texts' vectors, and the encoder's fingerprint."""
+    try:
+        from ._encoder import open_encoder
+    except ImportError as error:
+        raise ValueError(
+            f"the encoder {name!r} needs {error.name}: pip install 'sturdyboost[encoders]'"
+        ) from None
+    encoder = open_encoder(name, may_download, threads)
+    return encoder.vectors(texts), encoder.fingerprint
+
+
+def fetch_encoder(name: str) -> None:
+    """Downloads a pretrained encoder, so that a model that needs it can predict on this machine."""
+    encode(name, [], True, 1)

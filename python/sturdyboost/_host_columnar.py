@@ -10,6 +10,7 @@ import pyarrow.dataset
 import pyarrow.parquet
 
 from ._core import ColumnarFormat, StoredType
+from ._lists import flattened
 from ._types import Array, Floats
 
 TICKS_A_SECOND = {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}
@@ -31,6 +32,10 @@ def _stored_type(arrow_type: Any) -> StoredType:
     for stored, names in TYPE_TESTS.items():
         if any(getattr(pa.types, f"is_{name}")(arrow_type) for name in names):
             return stored
+    if isinstance(arrow_type, pa.ListType | pa.LargeListType | pa.FixedSizeListType):
+        entry = arrow_type.value_type
+        if pa.types.is_floating(entry) or pa.types.is_integer(entry):
+            return StoredType.NUMBER_LIST
     return StoredType.OTHER
 
 
@@ -65,6 +70,9 @@ class Batch:
         # Joining leaves the buffers with just these rows.
         _, bounds, text = pa.concat_arrays([array.fill_null("")]).buffers()
         return bytes(text), np.frombuffer(bounds, np.int32, len(array) + 1)
+
+    def lists(self, column: int) -> tuple[Array, Array]:
+        return flattened(self._rows.column(column))
 
 
 class ColumnarFile:

@@ -10,38 +10,13 @@ import onnx
 from onnx import TensorProto, helper, numpy_helper
 
 from . import _core
+from ._onnx_graph import Graph
 from ._onnx_trees import MISSING_CATEGORY, tree_attributes
 from ._runtime import warn_of
 from ._types import Array
 
 ML = "ai.onnx.ml"
-OPSETS = [helper.make_opsetid("", 17), helper.make_opsetid(ML, 3)]
 OUTPUTS = ("label", "probabilities")
-
-
-class _Graph:
-    """Collects inputs and nodes, and gives each value a name that no other has."""
-
-    def __init__(self) -> None:
-        self.inputs: list[onnx.ValueInfoProto] = []
-        self.nodes: list[onnx.NodeProto] = []
-        self._names = {"", *OUTPUTS}
-
-    def input(self, name: str, element: int, width: int) -> str:
-        name = self._unique(name)
-        self.inputs.append(helper.make_tensor_value_info(name, element, ["rows", width]))
-        return name
-
-    def node(self, operator: str, *inputs: str, output: str = "", **attributes: Any) -> str:
-        output = output or self._unique(f"{operator}/{len(self.nodes)}")
-        self.nodes.append(helper.make_node(operator, inputs, [output], **attributes))
-        return output
-
-    def _unique(self, name: str) -> str:
-        while name in self._names:
-            name += "_"
-        self._names.add(name)
-        return name
 
 
 def to_onnx(model: _core.Model, classes: Array, dtype: Any) -> onnx.ModelProto:
@@ -54,17 +29,32 @@ def to_onnx(model: _core.Model, classes: Array, dtype: Any) -> onnx.ModelProto:
             "cannot hold it; deploy the file that `save` writes"
         )
     features = {j: each for j, each in enumerate(file["features"]) if not each.get("ignored")}
-    graph = _Graph()
+    for feature in features.values():
+        if feature["kind"] in ("text", "vector"):
+            raise ValueError(
+                f"ONNX cannot hold the model of the {feature['kind']} column {feature['name']!r}; "
+                "deploy the file that `save` writes, or train on numbers and categories alone"
+            )
+    graph = Graph(OUTPUTS)
+    places = {feature: j for j, feature in enumerate(features)}
     if all(feature["kind"] == "number" for feature in file["features"]):
         if np.dtype(dtype) == np.float32:
             warn_of(_too_fine_for_float32(file))
         given = graph.input("X", helper.np_dtype_to_tensor_dtype(np.dtype(dtype)), len(features))
         matrix = graph.node("Cast", given, to=TensorProto.DOUBLE)
     else:
-        matrix = graph.node("Concat", *(_column(graph, each) for each in features.values()), axis=1)
+        inputs = {j: _input(graph, each) for j, each in features.items()}
+        columns = [_column(graph, inputs[j], each) for j, each in features.items()]
+        summaries = file.get("summaries", [])
+        columns += [_level_scores(graph, inputs[each["feature"]], each, file) for each in summaries]
+        for extra in range(len(summaries) * len(file["base"])):
+            places[len(file["features"]) + extra] = len(features) + extra
+        matrix = graph.node("Concat", *columns, axis=1)
 
-    attributes = tree_attributes(file, {feature: j for j, feature in enumerate(features)})
+    attributes = tree_attributes(file, places)
     log_odds = graph.node("TreeEnsembleRegressor", matrix, domain=ML, **attributes)
+    if "slopes" in file:
+        log_odds = graph.node("Add", log_odds, _linear_part(graph, matrix, places, file))
     probabilities = graph.node("Softmax", log_odds, output="probabilities", axis=1)
     labels = numpy_helper.from_array(_labels(model, classes))
     winner = graph.node("ArgMax", probabilities, axis=1, keepdims=0)
@@ -74,13 +64,7 @@ def to_onnx(model: _core.Model, classes: Array, dtype: Any) -> onnx.ModelProto:
         helper.make_tensor_value_info("label", labels.data_type, ["rows"]),
         helper.make_tensor_value_info("probabilities", TensorProto.FLOAT, ["rows", len(classes)]),
     ]
-    return helper.make_model(
-        helper.make_graph(graph.nodes, model.summary.method, graph.inputs, outputs),
-        opset_imports=OPSETS,
-        ir_version=helper.find_min_ir_version_for(OPSETS),
-        producer_name="sturdyboost",
-        producer_version=_core.VERSION,
-    )
+    return graph.model(model.summary.method, outputs, {ML: 3})
 
 
 def _too_fine_for_float32(file: dict[str, Any]) -> Iterator[str]:
@@ -101,22 +85,52 @@ def _too_fine_for_float32(file: dict[str, Any]) -> Iterator[str]:
             )
 
 
-def _column(graph: _Graph, feature: dict[str, Any]) -> str:
+def _input(graph: Graph, feature: dict[str, Any]) -> str:
+    element = TensorProto.STRING if feature["kind"] == "category" else TensorProto.DOUBLE
+    return graph.input(feature["name"], element, 1)
+
+
+def _column(graph: Graph, given: str, feature: dict[str, Any]) -> str:
     """A category becomes its position, and all pooled ones share the next."""
     if feature["kind"] != "category":
-        return graph.input(feature["name"], TensorProto.DOUBLE, 1)
+        return given
     kept = feature.get("categories", [])
     positions = {"": MISSING_CATEGORY} | dict.fromkeys(feature.get("pooled", []), len(kept))
     positions |= {category: position for position, category in enumerate(kept)}
-    codes = graph.node(
+    return graph.node("Cast", _looked_up(graph, given, positions), to=TensorProto.DOUBLE)
+
+
+def _looked_up(graph: Graph, given: str, positions: dict[str, int]) -> str:
+    return graph.node(
         "LabelEncoder",
-        graph.input(feature["name"], TensorProto.STRING, 1),
+        given,
         domain=ML,
         keys_strings=list(positions),
         values_int64s=list(positions.values()),
         default_int64=MISSING_CATEGORY,
     )
-    return graph.node("Cast", codes, to=TensorProto.DOUBLE)
+
+
+def _level_scores(graph: Graph, given: str, summary: dict[str, Any], file: dict[str, Any]) -> str:
+    """Any other category takes the last row of the table, which is missing."""
+    scores = np.reshape(summary["log_ratios"], (-1, len(file["base"])))
+    levels = file["features"][summary["feature"]]["pooled"][: len(scores)]
+    rows = _looked_up(graph, given, {level: row for row, level in enumerate(levels)})
+    table = np.vstack([scores, np.full(scores.shape[1], np.nan)])
+    return graph.node("Flatten", graph.node("Gather", graph.constant(table), rows))
+
+
+def _linear_part(graph: Graph, matrix: str, places: dict[int, int], file: dict[str, Any]) -> str:
+    node, constant, slopes = graph.node, graph.constant, file["slopes"]
+    columns = np.array([places[feature] for feature in slopes["features"]], np.int64)
+    low, high, origin = (constant(np.array(slopes[key])) for key in ("lows", "highs", "origins"))
+    values = node("Gather", matrix, constant(columns), axis=1)
+    filled = node("Where", node("IsNaN", values), origin, values)
+    heights = node("Sub", node("Min", node("Max", filled, low), high), origin)
+    weights = file["sharpness"] * np.reshape(slopes["weights"], (len(columns), -1))
+    if weights.shape[1] == 1:
+        weights = np.hstack([np.zeros_like(weights), weights])
+    return node("Cast", node("MatMul", heights, constant(weights)), to=TensorProto.FLOAT)
 
 
 def _labels(model: _core.Model, classes: Array) -> Array:

@@ -56,6 +56,20 @@ COMMON_PARAMETERS = (
         "at. The trees and the audit stay as they are.",
     ),
     Parameter(
+        "text_features",
+        "list of str or int | None",
+        None,
+        "Columns to read as free text, by name or position, beside those that look like it. An "
+        "empty list reads none so.",
+    ),
+    Parameter(
+        "encoder",
+        "str | None",
+        None,
+        "A pretrained encoder whose vectors join the words of each text: its name on the Hugging "
+        "Face hub, or a folder. It needs `pip install 'sturdyboost[encoders]'`.",
+    ),
+    Parameter(
         "random_state",
         "int | RandomState | Generator | None",
         None,

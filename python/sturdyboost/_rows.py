@@ -112,11 +112,11 @@ def _to_sources(sources: TableLike | None, times: VectorLike | None) -> _core.Ta
 
 
 def _to_names(name: str, vector: Any) -> _core.Column:
-    return _core.read_texts(name, *to_texts(encode(vector)), _core.ColumnKind.CATEGORY)[0]
+    return _core.read_texts(name, *to_texts(encode(vector)), _core.ColumnKind.CATEGORY, False)[0]
 
 
 def _to_numbers(name: str, vector: Any) -> Floats:
     column = to_column(name, vector)
-    if column.kind is _core.ColumnKind.CATEGORY:
+    if column.kind not in (_core.ColumnKind.NUMBER, _core.ColumnKind.DATE):
         raise ValueError(f"{name} cannot be text or categories")
     return column.values()

@@ -155,7 +155,7 @@ def audit(
     """
     estimator = SturdyBoostClassifier(**parameters)
     threads = threads_from(estimator.n_jobs)
-    table = to_table(X) if probabilities is None else None
+    table = to_table(X, text_features=estimator.text_features) if probabilities is None else None
     rows = to_rows(
         table,
         y,

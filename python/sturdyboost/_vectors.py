@@ -64,7 +64,7 @@ def encode(vector: Any) -> Coded:
         codes, values = _distinct(vector)
     except TypeError as error:
         raise TypeError(f"each argument must be a string, a date or a number: {error}") from None
-    return Coded(codes.astype(np.int32, copy=False), values).without(map(_is_missing, values))
+    return Coded(codes.astype(np.int32, copy=False), values).without(map(is_missing, values))
 
 
 def _distinct(vector: Any) -> tuple[Array, list[Any]]:
@@ -98,7 +98,7 @@ def _distinct_objects(values: list[Any]) -> tuple[Array, list[Any]]:
     return np.fromiter(map(positions.__getitem__, values), np.int32, len(values)), list(positions)
 
 
-def _is_missing(value: Any) -> bool:
+def is_missing(value: Any) -> bool:
     if isinstance(value, str):
         return not value
     return value is None or type(value).__name__ == "NAType" or bool(value != value)

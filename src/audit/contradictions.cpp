@@ -51,7 +51,7 @@ Conflicts conflicts_among(std::span<const std::uint64_t> own_keys, const Examina
 }
 
 Conflicts identifier_conflicts(const Column& ids, const Examination& examination) {
-  const bool is_text = ids.kind() == ColumnKind::kCategory;
+  const bool is_text = is_coded(ids.kind());
   std::vector<std::uint64_t> keys(ids.rows());
   if (is_text) keys = row_hashes(std::array{&ids}, ids.rows(), examination.context);
   // Identifiers need every digit.
@@ -64,10 +64,15 @@ Conflicts identifier_conflicts(const Column& ids, const Examination& examination
 Conflicts copy_conflicts(const Examination& examination) {
   const Problem& problem = examination.problem;
   const Context& context = examination.context;
-  const Table& table = problem.table();
+  const Table& table = examination.data.features;
   std::vector<std::uint64_t> keys =
-      row_hashes(problem.data->schema().columns_in(table), table.rows(), context);
+      row_hashes(examination.schema->columns_in(table), table.rows(), context);
   if (conflicts_among(keys, examination).votes.empty()) return {};
+  if (!problem.data->schema().opinions.empty()) {
+    // The bins say little of a text or a vector, but rows that repeat by nature are no one record.
+    std::ranges::transform(keys, problem.records, keys.begin(), mix);
+    return conflicts_among(keys, examination);
+  }
   // Features go together, so rows repeat far more often than if they were independent.
   const double log_rows = math::log(static_cast<double>(RowPlaces(context, table.rows()).total()));
   const std::vector<double> log_expected = log_expected_repeats(*problem.data, context);
@@ -95,7 +100,11 @@ double chance_outvoted(std::span<const double> votes, std::span<const double> ch
 Contradictions::Contradictions(const Examination& examination) {
   if (examination.data.ids)
     of_identifiers = identifier_conflicts(*examination.data.ids, examination);
-  if (examination.problem.data != nullptr) of_copies = copy_conflicts(examination);
+  if (examination.schema != nullptr) of_copies = copy_conflicts(examination);
+  if (examination.rests_on_text) {
+    of_near_texts = conflicts_among(
+        examination.problem.records.first(examination.data.features.rows()), examination);
+  }
 }
 
 void Contradictions::raise_suspicion(Audit& audit, const Examination& examination) const {

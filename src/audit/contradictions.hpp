@@ -36,6 +36,9 @@ struct Contradictions {
   Conflicts of_identifiers;
   /// Of rows whose features are equal, where chance would not make them so.
   Conflicts of_copies;
+  /// Of texts that are copies or nearly so. One word can change a text's class, so these raise no
+  /// suspicion.
+  Conflicts of_near_texts;
 };
 
 }  // namespace sturdyboost

@@ -24,6 +24,10 @@ struct Examination {
   /// The features that the model leans on most, and those left out as row counters.
   std::vector<const Column*> telling_columns = {};
   std::vector<const Column*> counters = {};
+  /// Of the data's features, if the problem was binned from them.
+  const Schema* schema = nullptr;
+  /// Whether the model leans on texts more than on all else.
+  bool rests_on_text = false;
   /// The model that scored the rows, if it was not trained for this audit.
   const Model* given_model = nullptr;
   bool was_cut_short = false;

@@ -149,6 +149,14 @@ class Inquiry {
                       "or more of those labels are wrong.",
                       found.rows, found.outvoted));
     }
+    const Conflicts& near = contradictions_.of_near_texts;
+    if (near.rows <= contradictions_.of_copies.rows) return;
+    const std::vector<Column>& columns = seen_.data.features.columns();
+    const Column& text = *std::ranges::find(columns, ColumnKind::kText, &Column::kind);
+    add(FindingKind::kContradiction, &text,
+        fmt::format("{} rows have nearly the same {} as a row with another label. If they mean "
+                    "the same, {} or more of those labels are wrong.",
+                    near.rows, in_quotes(text.name()), near.outvoted));
   }
 
   void caps() {

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "model/explain.hpp"
+#include "words/highlights.hpp"
 
 namespace sturdyboost {
 namespace {
@@ -61,7 +62,8 @@ Matrix leads_of_suggestions(const ModelData& model, const Table& table,
     }
     if (rows.empty()) continue;
     Matrix contributions(rows.size(), features + 1);
-    explain_output(model, model.code(table.take(rows), context), output, contributions, 0, context);
+    const Table taken = table.take(rows);
+    explain_output(model, ModelRows(model, taken, context), output, contributions, 0, context);
     for (std::size_t i = 0; i < rows.size(); ++i) {
       const double scale = model.sharpness * (suspects[concerned[i]].label == favoured ? -1 : 1);
       for (std::size_t j = 0; j < features; ++j)
@@ -83,6 +85,17 @@ std::vector<Reason> strongest(std::span<const double> leads) {
   return reasons;
 }
 
+void name_words(std::span<Reason> reasons, const Suspect& suspect, const Model& model,
+                std::span<const Column* const> columns) {
+  for (Reason& reason : reasons) {
+    if (model.features()[reason.feature].kind != ColumnKind::kText) continue;
+    const std::string_view text = columns[reason.feature]->string_at(suspect.row);
+    for (TellingWord& telling : telling_words(text, model.explain_words(reason.feature, text),
+                                              suspect.suggested, suspect.label))
+      reason.words.push_back(std::move(telling.word));
+  }
+}
+
 }  // namespace
 
 std::vector<std::vector<Reason>> reasons_against_labels(const Model& model, const Dataset& data,
@@ -96,12 +109,16 @@ std::vector<std::vector<Reason>> reasons_against_labels(const Model& model, cons
   const Context context(runtime);
   const std::vector<Suspect> suspects = most_suspect(model, data, audit, most_rows);
   const std::size_t at_once = divide_up(kValuesAtOnce, model.features().size());
+  const std::vector<const Column*> columns = model.data().schema.columns_in(data.features);
   std::vector<std::vector<Reason>> reasons(data.rows());
   for (std::size_t first = 0; first < suspects.size(); first += at_once) {
     const auto batch =
         std::span(suspects).subspan(first, std::min(at_once, suspects.size() - first));
     const Matrix leads = leads_of_suggestions(model.data(), data.features, batch, context);
-    for (std::size_t i = 0; i < batch.size(); ++i) reasons[batch[i].row] = strongest(leads.row(i));
+    context.parallel_for(batch.size(), [&](std::size_t i) {
+      reasons[batch[i].row] = strongest(leads.row(i));
+      name_words(reasons[batch[i].row], batch[i], model, columns);
+    });
   }
   return reasons;
 }

@@ -46,11 +46,16 @@ std::vector<std::uint64_t> row_hashes(std::span<const Column* const> columns, st
   parallel_blocks(context, rows, 3.0 * static_cast<double>(dense.size()), [&](RowRange block) {
     std::array<double, kBlockRows> values;
     for (const auto& [position, by_code] : dense) {
-      const bool is_category = columns[position]->kind() == ColumnKind::kCategory;
+      const bool is_category = is_coded(columns[position]->kind());
       columns[position]->read(block.begin, std::span(values).first(block.size()));
       for (std::size_t i = 0; i < block.size(); ++i) {
         hashes[block.begin + i] += is_category ? by_code[static_cast<std::size_t>(values[i] + 1)]
                                                : number_hash(values[i], position);
+      }
+      for (std::size_t row = block.begin; columns[position]->width() > 0 && row < block.end;
+           ++row) {
+        for (const float entry : columns[position]->vector_at(row))
+          hashes[row] = mix(hashes[row], number_hash(entry, position));
       }
     }
   });

@@ -46,7 +46,7 @@ std::optional<SuspectColumn> as_suspect(PossibleSource possible, const RowSample
                                         std::size_t total_rows) {
   const Column& column = *possible.column;
   std::vector<double> values = sample.gather([&](std::size_t row) { return column.at(row); });
-  if (column.kind() == ColumnKind::kCategory) {
+  if (is_coded(column.kind())) {
     std::ranges::replace(values, kMissingCode, NAN);
     return SuspectColumn{&column, std::move(values), false, possible.is_named};
   }
@@ -149,7 +149,7 @@ void acquit_interactions(std::vector<Source>& sources, std::span<const PossibleS
 }
 
 std::string value_text(const Column& column, double value) {
-  if (column.kind() == ColumnKind::kCategory)
+  if (is_coded(column.kind()))
     return in_quotes(column.categories()[static_cast<std::size_t>(value)]);
   constexpr double kLatestDate = 2.5e11;
   if (column.kind() == ColumnKind::kNumber || std::abs(value) > kLatestDate)
@@ -178,7 +178,9 @@ std::vector<PossibleSource> possible_sources(const Dataset& data,
   if (features.size() < 2 || features.size() > kMostFeaturesToSuspect) return columns;
   for (const Column& column : data.features.columns()) {
     const auto feature = std::ranges::find(features, column.name(), &Feature::name);
-    if (feature != features.end() && !feature->ignored) columns.push_back({&column, false});
+    if (feature == features.end() || feature->ignored) continue;
+    if (is_measured(feature->kind) || feature->kind == ColumnKind::kCategory)
+      columns.push_back({&column, false});
   }
   return columns;
 }

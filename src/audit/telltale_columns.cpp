@@ -136,6 +136,8 @@ std::vector<const Column*> telling_columns(const Schema& schema, const Table& ta
   const std::vector<const Column*> all = schema.columns_in(table);
   std::vector<const Column*> telling;
   for (std::size_t i = 0; i < all.size(); ++i) {
+    const ColumnKind kind = schema.features[i].kind;
+    if (kind == ColumnKind::kText || kind == ColumnKind::kVector) continue;
     if (all[i] != nullptr && importances[i] >= kLargeShare) telling.push_back(all[i]);
   }
   return telling;

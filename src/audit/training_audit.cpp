@@ -15,10 +15,10 @@ Scores gathered(const Subproblem& sample, Scores scores) {
   return sample.is_whole() ? sample_scores(scores, sample.sample()) : std::move(scores);
 }
 
-std::vector<Source> sources_in_training(const Problem& problem, const Dataset& data,
+std::vector<Source> sources_in_training(const Problem& problem, const AuditedRows& rows,
                                         const SturdyFit& fit, const SturdyOptions& options,
                                         const Context& context) {
-  const std::vector<Feature>& features = problem.data->schema().features;
+  const std::vector<Feature>& features = rows.schema.features;
   const auto additive_scores = [&] {
     const Subproblem sample(problem, kRowsForSources, context);
     const Folds folds(sample.problem(), 3, sample.context());
@@ -38,7 +38,7 @@ std::vector<Source> sources_in_training(const Problem& problem, const Dataset& d
   };
   const bool is_narrow = features.size() <= kMostFeaturesToSuspect;
   return find_sources(
-      problem, possible_sources(data, features),
+      problem, possible_sources(rows.data, features),
       {fit.held_out.best, fit.noise.matrix,
        is_narrow ? additive_scores : std::function<Scores()>()},
       is_narrow ? look_without : BlindLook([&](std::span<const double>, const RowSample& sample) {
@@ -47,11 +47,18 @@ std::vector<Source> sources_in_training(const Problem& problem, const Dataset& d
       context);
 }
 
+double share_of_texts(const Schema& schema, std::span<const double> importances) {
+  double share = 0;
+  for (std::size_t i = 0; i < importances.size(); ++i)
+    share += schema.features[i].kind == ColumnKind::kText ? importances[i] : 0;
+  return share;
+}
+
 }  // namespace
 
-AuditedFit fit_and_audit(const Problem& given, const Dataset& data,
-                         std::span<const std::size_t> counters, const SturdyOptions& options,
-                         const Context& context) {
+AuditedFit fit_and_audit(const Problem& given, const AuditedRows& rows,
+                         const SturdyOptions& options, const Context& context) {
+  const Dataset& data = rows.data;
   const ProblemWithRecords known(given, context);
   const Problem& problem = known.problem();
   SturdyFit fit = fit_sturdy(problem, options, context);
@@ -61,13 +68,14 @@ AuditedFit fit_and_audit(const Problem& given, const Dataset& data,
   const std::vector<Source> sources =
       facts.states_noise() && !fit.noise.dispute
           ? std::vector<Source>()
-          : sources_in_training(problem, data, fit, options, afterwards);
+          : sources_in_training(problem, rows, fit, options, afterwards);
   if (!sources.empty()) {
     const std::vector<double> others = weights_without(sources, problem.weights);
+    rows.summarise(others);
     fit = fit_sturdy(problem.weighted(others), options, afterwards);
   }
 
-  const Schema& schema = problem.data->schema();
+  const std::vector<double> importances = gain_shares(fit.boosted.ensemble, problem.data->schema());
   Examination examination{
       .problem = problem,
       .data = data,
@@ -75,11 +83,12 @@ AuditedFit fit_and_audit(const Problem& given, const Dataset& data,
       .noise = fit.noise,
       .facts = facts,
       .sources = sources,
-      .telling_columns = telling_columns(schema, data.features,
-                                         gain_shares(fit.boosted.ensemble, schema.features.size())),
+      .telling_columns = telling_columns(rows.schema, data.features, importances),
+      .schema = &rows.schema,
+      .rests_on_text = share_of_texts(rows.schema, importances) > 0.5,
       .was_cut_short = fit.boosted.summary.status == Status::kMaxRounds,
       .context = context};
-  for (const std::size_t feature : counters)
+  for (const std::size_t feature : rows.counters)
     examination.counters.push_back(&data.features.columns()[feature]);
   Audit audit = examine(examination);
   TrainingSummary& summary = fit.boosted.summary;

@@ -3,6 +3,7 @@
 #include <sturdyboost/audit.hpp>
 
 #include <cstddef>
+#include <functional>
 #include <span>
 
 #include "audit/judgement.hpp"
@@ -17,10 +18,19 @@ struct AuditedFit {
   RowJudge judge;
 };
 
+/// What a problem was made from.
+struct AuditedRows {
+  const Dataset& data;
+  const Schema& schema;
+  /// The features that were left out as row counters.
+  std::span<const std::size_t> counters;
+  /// Learns the problem's summaries again, with other weights.
+  std::function<void(std::span<const double>)> summarise;
+};
+
 /// Fits the default method and audits its labels. If errors gather in a source, it fits again
-/// without that source's rows. `counters` are the features that were left out as row counters.
-AuditedFit fit_and_audit(const Problem& given, const Dataset& data,
-                         std::span<const std::size_t> counters, const SturdyOptions& options,
-                         const Context& context);
+/// without that source's rows.
+AuditedFit fit_and_audit(const Problem& given, const AuditedRows& rows,
+                         const SturdyOptions& options, const Context& context);
 
 }  // namespace sturdyboost

@@ -33,6 +33,9 @@ class Booster {
     return scorer.error(scores);
   }
 
+  /// Before any round: boosts on top of these scores, which the ensemble will not include.
+  void start_from(const Scores& scores) { fit_.scores = scores.copy(); }
+
   /// Steps until a limit is reached, and hands over the fit.
   BoosterFit run(const RoundLimits& limits);
 

@@ -34,6 +34,8 @@ class AuditCommand final : public Command {
     ArgumentGroup columns = column_arguments(roles_);
     columns.arguments.push_back(
         {"--id", &roles_.id, "COL", "What identifies a row; not a feature"});
+    ArgumentGroup training = options_.arguments();
+    training.arguments.push_back(encoder_argument(encoder_));
     return {
         "audit",
         "Find the wrong labels: how many, which rows, and what they should be",
@@ -52,7 +54,7 @@ class AuditCommand final : public Command {
           {{"--model", &model_path_, "MODEL", "Judge by a model that has not seen these rows"},
            {"--probabilities", &probabilities_path_, "FILE",
             "Judge by your own out-of-fold probabilities: p_<class> for each class"}}},
-         options_.arguments(),
+         training,
          reading_arguments(reading_)}};
   }
 
@@ -104,7 +106,7 @@ class AuditCommand final : public Command {
     Options training = options_.values();
     training.erase("drop_unlabelled");
     const bool trains = model_path_.empty() && probabilities_path_.empty();
-    if (!trains && !(training.empty() && new_model_path_.empty())) {
+    if (!trains && !(training.empty() && encoder_.empty() && new_model_path_.empty())) {
       throw InputError(
           "--model and --probabilities train nothing, so they take no training "
           "options and no --save-model");
@@ -137,8 +139,10 @@ class AuditCommand final : public Command {
       }
       return audit_probabilities(data, probabilities, knowledge, console.runtime());
     }
-    const TrainSettings settings{
-        .options = options_.values(), .seed = console.options().seed, .knowledge = knowledge};
+    const TrainSettings settings{.options = options_.values(),
+                                 .seed = console.options().seed,
+                                 .knowledge = knowledge,
+                                 .encoder = encoder_};
     Fit fit = train(data, settings, console.runtime());
     if (!fit.audit) throw std::logic_error("the default method made no audit");
     for (const std::string& note : fit.model.summary().notes) {
@@ -184,6 +188,7 @@ class AuditCommand final : public Command {
   std::string new_model_path_;
   std::string model_path_;
   std::string probabilities_path_;
+  std::string encoder_;
   std::uint64_t top_ = 10;
   std::uint64_t reasons_ = 1000;
   ColumnRoles roles_;

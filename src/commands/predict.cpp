@@ -14,6 +14,7 @@ constexpr auto kPredictFooter =
     R"(Writes CSV, a line for each row: prediction, then p_<class> for each class.
 Columns are found by name, and memory does not grow with the file.
 An explanation adds effect_<feature> for each feature, and the baseline: they sum to the score.
+For free text it adds words_<feature>: the words that speak most for the class.
 
 Examples:
   sturdyboost predict model.json new.csv -o predictions.csv

@@ -44,7 +44,8 @@ ArgumentGroup column_arguments(ColumnRoles& roles) {
            {"--ignore", &roles.ignored, "COL", "Columns to leave out, as in a,b"},
            {"--weight", &roles.weight, "COL", "How much each row counts"},
            {"--categorical", &roles.categorical, "COL", "Read a column as categories"},
-           {"--numeric", &roles.numeric, "COL", "Read a column as numbers"}}};
+           {"--numeric", &roles.numeric, "COL", "Read a column as numbers"},
+           {"--text", &roles.text, "COL", "Read a column as free text"}}};
 }
 
 Argument data_argument(std::string& path) {
@@ -61,6 +62,10 @@ Argument unmatched_column_argument(ColumnRoles& roles) {
 
 Argument drop_unlabelled_argument(bool& given) {
   return {"--drop-unlabelled", &given, "", "Leave out the rows that have no label"};
+}
+
+Argument encoder_argument(std::string& name) {
+  return {"--encoder", &name, "NAME", "A pretrained encoder for text: its hub name, or a folder"};
 }
 
 ArgumentGroup MethodOptions::arguments() {

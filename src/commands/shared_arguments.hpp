@@ -13,7 +13,7 @@ namespace sturdyboost {
 /// `--no-header`, `--encoding` and the rest of how a file is read.
 ArgumentGroup reading_arguments(ReadOptions& options);
 
-/// `--label`, `--ignore`, `--weight`, `--categorical` and `--numeric`.
+/// `--label`, `--ignore`, `--weight`, `--categorical`, `--numeric` and `--text`.
 ArgumentGroup column_arguments(ColumnRoles& roles);
 
 /// The positional DATA and MODEL.
@@ -22,6 +22,7 @@ Argument model_argument(std::string& path);
 /// `--ignore`, for a command that reads a model's columns.
 Argument unmatched_column_argument(ColumnRoles& roles);
 Argument drop_unlabelled_argument(bool& given);
+Argument encoder_argument(std::string& name);
 
 /// A method's options: `--set KEY=VALUE`, and the common ones under their own names.
 class MethodOptions {

@@ -46,7 +46,8 @@ class Train final : public Command {
         training.arguments.begin(),
         {{"--method", &settings_.method, "NAME",
           "See 'methods' (default " + methods()[0].name + ")"},
-         {"--valid", &validation_path_, "FILE", "Stop once the loss on these rows stops falling"}});
+         {"--valid", &validation_path_, "FILE", "Stop once the loss on these rows stops falling"},
+         encoder_argument(settings_.encoder)});
     return {"train",
             "Train a classifier on a labelled table",
             kTrainFooter,

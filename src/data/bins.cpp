@@ -33,7 +33,11 @@ BinCoder::Reader BinCoder::reader(const Column& column) const {
   Reader reader;
   reader.coder_ = this;
   reader.column_ = &column;
-  if (column.kind() != ColumnKind::kCategory) return reader;
+  if (column.kind() == ColumnKind::kVector) {
+    throw InputError(fmt::format("column {} holds vectors, which it did not in training",
+                                 in_quotes(column.name())));
+  }
+  if (!is_coded(column.kind())) return reader;
   reader.by_code_.resize(column.categories().size() + 1, kMissingBin);
   for (std::size_t code = 0; code < column.categories().size(); ++code) {
     const std::string& text = column.categories()[code];

@@ -173,7 +173,7 @@ class CutFinder {
     for (std::size_t i = 0; i < columns.size(); ++i) {
       if (columns[i].sparse() != nullptr && context.team() == nullptr) {
         cuts[i] = sparse_cuts(*columns[i].sparse());
-      } else if (columns[i].kind() != ColumnKind::kCategory) {
+      } else if (is_measured(columns[i].kind())) {
         scans.push_back({&columns[i], &cuts[i], DistinctValues(max_bins_),
                          std::vector<double>(sample_.size())});
       }

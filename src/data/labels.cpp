@@ -76,8 +76,7 @@ Labels Labels::from_text(std::span<const std::string> values, std::string name) 
 }
 
 Labels Labels::from_column(const Column& column) {
-  Labels labels =
-      column.kind() == ColumnKind::kCategory ? from_categories(column) : from_numbers(column);
+  Labels labels = is_coded(column.kind()) ? from_categories(column) : from_numbers(column);
   labels.type = type_of(labels.classes);
   return labels;
 }

@@ -61,6 +61,7 @@ Feature describe(const Column& column, std::span<const double> weights, double u
   Feature feature{column.name(), column.kind(), column.is_identifier()};
   if (feature.ignored) return feature;
   feature.spec = column.spec();
+  feature.width = column.width();
   if (column.kind() != ColumnKind::kCategory) return feature;
   std::vector<CategoryUse> used = categories_used(column, weights, unit, context);
   Rarity rarity;
@@ -77,8 +78,10 @@ Feature describe(const Column& column, std::span<const double> weights, double u
   }
   std::size_t kept = used.size();
   if (kept > kValueBins) {
-    kept = kValueBins - 1;
+    // Among so many, a tree would fit the chance labels of the small ones.
+    constexpr std::int64_t kRowsToStandAlone = 100;
     std::ranges::stable_sort(used, std::greater(), &CategoryUse::weight);
+    for (kept = 0; kept < kValueBins - 1 && used[kept].rows >= kRowsToStandAlone;) ++kept;
   }
   for (std::size_t i = 0; i < used.size(); ++i) {
     (i < kept ? feature.categories : feature.pooled).emplace_back(used[i].text);
@@ -97,6 +100,8 @@ Schema infer_schema(const Table& table, std::span<const double> weights,
     if (schema.features.emplace_back(describe(column, weights, unit, context)).ignored) {
       notes.push_back("Column " + in_quotes(column.name()) +
                       " hardly repeats a value, so it is treated as an identifier and left out.");
+    } else if (column.is_guessed_text()) {
+      notes.push_back("Column " + in_quotes(column.name()) + " is read as free text.");
     }
   }
   return schema;

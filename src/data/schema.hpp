@@ -15,6 +15,16 @@ namespace sturdyboost {
 struct Schema {
   std::vector<Feature> features;
   bool positional = false;
+  /// The last features may be summaries: see summaries.hpp. For each, the feature that it is of.
+  std::vector<std::size_t> sources = {};
+  /// The first of each run of summaries that are a model's log-odds, one for each output.
+  std::vector<std::size_t> opinions = {};
+
+  /// How many features are the table's own.
+  [[nodiscard]] std::size_t inputs() const { return features.size() - sources.size(); }
+  [[nodiscard]] std::size_t input_of(std::size_t feature) const {
+    return feature < inputs() ? feature : sources[feature - inputs()];
+  }
 
   /// The table's column for each feature; null for an ignored one. Throws if one is absent.
   [[nodiscard]] std::vector<const Column*> columns_in(const Table& table) const;

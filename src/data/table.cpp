@@ -41,6 +41,26 @@ Column take_sparse(const Column& column, std::span<const std::size_t> rows) {
   return Column::sparse_view(column.name(), kept->first, kept->second, rows.size(), kept);
 }
 
+/// Keeps only the texts that those rows hold, which may be few of a million.
+Column take_texts(const Column& column, std::span<const std::size_t> rows) {
+  std::unordered_map<std::int32_t, std::int32_t> recoded{{kMissingCode, kMissingCode}};
+  std::vector<std::string> texts;
+  std::vector<std::int32_t> codes;
+  for (const std::size_t row : rows) {
+    const auto [entry, is_new] = recoded.try_emplace(column.at(row), std::ssize(texts));
+    if (is_new) texts.emplace_back(column.string_at(row));
+    codes.push_back(entry->second);
+  }
+  return Column::categorical(column.name(), std::move(codes), std::move(texts));
+}
+
+Column take_vectors(const Column& column, std::span<const std::size_t> rows) {
+  std::vector<float> values(rows.size() * column.width());
+  auto next = values.begin();
+  for (const std::size_t row : rows) next = std::ranges::copy(column.vector_at(row), next).out;
+  return Column::vectors(column.name(), std::move(values), column.width());
+}
+
 }  // namespace
 
 Column::Column(std::string name, std::size_t rows, Storage storage, Owner owner)
@@ -104,9 +124,34 @@ Column Column::text(std::string name, std::span<const std::string> values) {
   return categorical(std::move(name), std::move(codes), std::move(categories));
 }
 
+Column Column::vectors(std::string name, std::vector<float> values, std::size_t width) {
+  require_at_most(width, limits::kVectorWidth, "numbers in a vector of " + in_quotes(name));
+  if (width == 0 || values.size() % width != 0)
+    throw InputError("the values of column " + in_quotes(name) + " do not fill whole vectors");
+  const auto owner = std::make_shared<const std::vector<float>>(std::move(values));
+  Column column = view(std::move(name), owner->data(), owner->size() / width,
+                       static_cast<std::ptrdiff_t>(width), owner);
+  column.kind_ = ColumnKind::kVector;
+  return column;
+}
+
+Column Column::as_free_text(bool is_guess) const {
+  if (!is_coded(kind_))
+    throw InputError("column " + in_quotes(name_) + " holds numbers, so it cannot be free text");
+  for (const std::string& text : categories_) {
+    if (text.size() > limits::kTextBytes)
+      require_at_most(text.size(), limits::kTextBytes, "bytes in a cell of " + in_quotes(name_));
+  }
+  Column texts = *this;
+  texts.kind_ = ColumnKind::kText;
+  texts.is_guessed_text_ = is_guess;
+  return texts;
+}
+
 Column Column::as_dates() const {
-  if (kind_ == ColumnKind::kCategory) {
-    throw InputError("column " + in_quotes(name_) + " holds text, so it cannot be marked as dates");
+  if (!is_measured(kind_)) {
+    throw InputError("column " + in_quotes(name_) + " holds " +
+                     (is_coded(kind_) ? "text" : "vectors") + ", so it cannot be marked as dates");
   }
   Column dates = *this;
   dates.kind_ = ColumnKind::kDate;
@@ -134,11 +179,14 @@ Column Column::take(std::span<const std::size_t> rows) const {
   Column taken = take_values(rows);
   taken.kind_ = kind_;
   taken.is_identifier_ = is_identifier_;
+  taken.is_guessed_text_ = is_guessed_text_;
   taken.spec_ = spec_;
   return taken;
 }
 
 Column Column::take_values(std::span<const std::size_t> rows) const {
+  if (kind_ == ColumnKind::kText) return take_texts(*this, rows);
+  if (kind_ == ColumnKind::kVector) return take_vectors(*this, rows);
   if (sparse() != nullptr && std::ranges::is_sorted(rows)) return take_sparse(*this, rows);
   std::vector<double> values(rows.size());
   std::ranges::transform(rows, values.begin(), [this](std::size_t row) { return at(row); });
@@ -174,6 +222,28 @@ double Column::at(std::size_t row) const {
   double value = 0;
   read(row, {&value, 1});
   return value;
+}
+
+std::string_view Column::string_at(std::size_t row) const {
+  const double code = at(row);
+  if (!is_coded(kind_) || code == kMissingCode) return {};
+  return categories_[static_cast<std::size_t>(code)];
+}
+
+std::size_t Column::width() const {
+  return kind_ == ColumnKind::kVector ? std::get<Strided<float>>(storage_).stride : 0;
+}
+
+std::span<const float> Column::vector_at(std::size_t row) const {
+  if (width() == 0 || row >= rows_)
+    throw InputError("column " + in_quotes(name_) + " has no vector in that row");
+  return {std::get<Strided<float>>(storage_).values + row * width(), width()};
+}
+
+Column Column::component(std::size_t index) const {
+  if (index >= width()) throw InputError("column " + in_quotes(name_) + " has no such component");
+  const auto [values, stride] = std::get<Strided<float>>(storage_);
+  return view(name_, rows_ == 0 ? values : values + index, rows_, stride, owner_);
 }
 
 Table::Table(std::vector<Column> columns) : Table(std::move(columns), false) {}

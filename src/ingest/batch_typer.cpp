@@ -113,7 +113,8 @@ void BatchTyper::add_features(RowBatch& batch, Dataset& data, const Context& con
     }
     ColumnTyper& typer = typers_[*feature.request];
     Cells& cells = batch.columns[*feature.request];
-    const ColumnKind kind = feature.kind ? *feature.kind : typer.find_kind(cells);
+    const ColumnKind kind =
+        feature.is_asked_for ? feature.kind.value() : typer.find_kind(cells, feature.kind);
     Column column = typer.column(cells, batch.rows, kind, !feature.is_asked_for);
     if (!feature.is_asked_for) column = marked_if_identifier(column);
     if (column.is_identifier()) identifiers.push_back(column);
@@ -126,7 +127,7 @@ void BatchTyper::add_features(RowBatch& batch, Dataset& data, const Context& con
 bool BatchTyper::is_worth_learning(const Column& column) const {
   const bool is_nameless = column.name().empty();
   // Training says which text it leaves out.
-  if (column.kind() == ColumnKind::kCategory) return true;
+  if (!is_measured(column.kind())) return true;
   const std::string subject = "column " + in_quotes(column.name());
   if (has_no_values(column)) {
     if (!is_nameless) table_->notes.add("empty", subject, "has no values, and is left out");

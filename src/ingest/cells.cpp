@@ -34,6 +34,8 @@ Cells::Cells(std::span<const std::string> texts, std::span<const std::size_t> ro
   for (std::size_t i = 0; i < texts.size(); ++i) codes_.push_back(count_word({texts[i], rows[i]}));
 }
 
+Cells::Cells(NumberLists lists) : lists_(std::move(lists)) {}
+
 Cells::Cells() = default;
 Cells::Cells(Cells&&) noexcept = default;
 Cells::~Cells() = default;
@@ -48,6 +50,10 @@ void Cells::append(const Cells& more, std::size_t rows, std::size_t expected_row
   if (!more.numbers_.empty()) {
     numbers_.reserve(expected_rows);
     numbers_.insert(numbers_.end(), more.numbers_.begin(), more.numbers_.end());
+  }
+  if (const auto& [numbers, lengths] = more.lists_; !lengths.empty()) {
+    lists_.numbers.insert(lists_.numbers.end(), numbers.begin(), numbers.end());
+    lists_.lengths.insert(lists_.lengths.end(), lengths.begin(), lengths.end());
   }
   if (more.words_.empty()) return;
   std::vector<std::int32_t> recoded = {kMissingCode};

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace sturdyboost {
@@ -16,6 +17,12 @@ struct Word {
   std::size_t rows = 0;
   /// 0 if it is not known.
   std::size_t first_line = 0;
+};
+
+/// Lists of numbers, one after another. A missing list has the length 0.
+struct NumberLists {
+  std::vector<float> numbers;
+  std::vector<std::int32_t> lengths;
 };
 
 /// A column as it was read, before anything is concluded from it.
@@ -30,6 +37,7 @@ class Cells {
   Cells(std::span<const std::int32_t> codes, std::span<const std::string> texts);
   /// A row for each text, which stands for so many rows of a table that is elsewhere.
   Cells(std::span<const std::string> texts, std::span<const std::size_t> rows);
+  explicit Cells(NumberLists lists);
   Cells();
   Cells(Cells&&) noexcept;
   ~Cells();
@@ -45,6 +53,7 @@ class Cells {
   std::vector<std::int32_t> take_codes(std::size_t rows);
   /// For each of `rows`, its number, or its word's entry in `values`, or NaN.
   std::vector<double> take_numbers(std::size_t rows, const std::vector<double>& values);
+  NumberLists take_lists() { return std::move(lists_); }
 
  private:
   struct Dictionary;
@@ -55,6 +64,7 @@ class Cells {
   /// Ends at the last row that has a word.
   std::vector<std::int32_t> codes_;
   std::vector<Word> words_;
+  NumberLists lists_;
   /// Null until there is a word.
   std::unique_ptr<Dictionary> dictionary_;
 };

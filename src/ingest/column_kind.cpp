@@ -1,9 +1,11 @@
 #include "ingest/column_kind.hpp"
 
+#include "ingest/prose.hpp"
 #include "ingest/text/dates.hpp"
 #include "ingest/text/numbers.hpp"
 #include "ingest/text/spelling.hpp"
 
+#include <algorithm>
 #include <optional>
 
 namespace sturdyboost {
@@ -47,6 +49,8 @@ bool has_unit(std::string_view text) {
 WordCensus take_census(std::span<const Word> words, const MissingWords& missing) {
   // A column of a million different names shows its kind long before the last.
   constexpr std::size_t kWordsExamined = 20'000;
+  constexpr std::size_t kSentencesExamined = 200;
+  std::size_t sentences = 0;
   WordCensus census;
   for (const Word& word : words) {
     const std::string text = tidied(word.text);
@@ -55,7 +59,8 @@ WordCensus take_census(std::span<const Word> words, const MissingWords& missing)
       census.has_loose_missing_word |= !missing.among_text(text);
       continue;
     }
-    if (census.all.distinct == kWordsExamined) break;
+    if (std::ranges::count(text, ' ') > 3 && !is_date(text)) ++sentences;
+    if (census.all.distinct == kWordsExamined || sentences > kSentencesExamined) break;
     census.all.add(word);
     if (parse_boolean(text)) census.booleans.add(word);
     if (is_digits(text)) census.digits.add(word);
@@ -133,6 +138,7 @@ KindFound find_kind(std::span<const Word> words, bool is_stored_as_text,
     return *found;
   }
   if (auto found = as_kind(ColumnKind::kDate, census.dates, census.not_dates, voice)) return *found;
+  if (is_prose(words)) return {ColumnKind::kText};
   note_why_categories(census, voice);
   return {ColumnKind::kCategory};
 }

@@ -2,8 +2,12 @@
 
 #include "ingest/column_kind.hpp"
 #include "ingest/identifiers.hpp"
+#include "ingest/prose.hpp"
 #include "ingest/text/numbers.hpp"
 #include "ingest/text/spelling.hpp"
+#include "ingest/vector_column.hpp"
+
+#include <sturdyboost/limits.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -61,7 +65,14 @@ MissingWords ColumnTyper::missing() const {
   return {spec_.missing, spec_.not_missing, has_nulls};
 }
 
+ColumnKind ColumnTyper::find_kind(const Cells& cells, std::optional<ColumnKind> declared) {
+  if (!declared) return find_kind(cells);
+  return declared == ColumnKind::kCategory && is_prose(cells.words()) ? ColumnKind::kText
+                                                                      : *declared;
+}
+
 ColumnKind ColumnTyper::find_kind(const Cells& cells) {
+  check_lengths(cells.words());
   const auto [kind, placeholders] =
       sturdyboost::find_kind(cells.words(), table_->header.has_types(), missing(), voice_);
   if (kind == ColumnKind::kDate && !voice_.has_options() && !dates_.survey(cells.words())) {
@@ -75,6 +86,11 @@ ColumnKind ColumnTyper::find_kind(const Cells& cells) {
 }
 
 Column ColumnTyper::column(Cells& cells, std::size_t rows, ColumnKind kind, bool kind_is_open) {
+  if (kind == ColumnKind::kVector) return vector_column(voice_.name(), cells.take_lists());
+  if (kind == ColumnKind::kText) {
+    check_lengths(cells.words());
+    return coded(cells, rows).as_free_text(kind_is_open).with_spec(spec_);
+  }
   if (kind != ColumnKind::kCategory) {
     const Column numbers =
         Column::numbers(voice_.name(), measurements(cells, rows, kind, kind_is_open));
@@ -111,6 +127,14 @@ std::vector<double> ColumnTyper::measurements(Cells& cells, std::size_t rows, Co
     std::ranges::replace(values, sentinel, double{NAN});
   }
   return values;
+}
+
+void ColumnTyper::check_lengths(std::span<const Word> words) const {
+  for (const Word& word : words) {
+    if (word.text.size() <= limits::kTextBytes) continue;
+    voice_.refuse(fmt::format("{}, which is longer than the limit of {} MB for one cell; cut it",
+                              voice_.has(word), limits::kTextBytes >> 20U));
+  }
 }
 
 void ColumnTyper::refuse_stray(const Word& word, ColumnKind kind, bool kind_is_open) const {

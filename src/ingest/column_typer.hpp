@@ -31,6 +31,8 @@ class ColumnTyper {
 
   /// For cells that were all kept as words.
   ColumnKind find_kind(const Cells& cells);
+  /// The same, where the table's own type says `declared`. Sentences are no categories.
+  ColumnKind find_kind(const Cells& cells, std::optional<ColumnKind> declared);
   /// `kind_is_open` if the user could have the column read as categories instead.
   Column column(Cells& cells, std::size_t rows, ColumnKind kind, bool kind_is_open = false);
   std::vector<double> measurements(Cells& cells, std::size_t rows, ColumnKind kind,
@@ -45,6 +47,7 @@ class ColumnTyper {
   [[nodiscard]] MissingWords missing() const;
   /// A value that was spelled in two ways is among the categories twice, which a column allows.
   Column coded(Cells& cells, std::size_t rows);
+  void check_lengths(std::span<const Word> words) const;
   [[noreturn]] void refuse_stray(const Word& word, ColumnKind kind, bool kind_is_open) const;
   void note_unseen(std::span<const Word> words);
   void note_similar_spellings(std::span<const Word> words) const;

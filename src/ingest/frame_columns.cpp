@@ -21,10 +21,13 @@ struct FrameSetting {
 }  // namespace
 
 Column read_frame_column(const std::string& name, Cells cells, std::size_t rows,
-                         std::optional<ColumnKind> kind, const OnNote& on_note) {
+                         FrameColumnHints hints, const OnNote& on_note) {
   FrameSetting frame(on_note);
   ColumnTyper typer(name, frame.table, {});
-  return typer.column(cells, rows, kind ? *kind : typer.find_kind(cells), !kind);
+  if (hints.is_text == true) return typer.column(cells, rows, ColumnKind::kText);
+  ColumnKind kind = typer.find_kind(cells, hints.declared);
+  if (kind == ColumnKind::kText && hints.is_text == false) kind = ColumnKind::kCategory;
+  return typer.column(cells, rows, kind, kind != hints.declared);
 }
 
 Column read_frame_column(const Feature& trained, Cells cells, std::size_t rows,
@@ -48,7 +51,8 @@ Column without_missing_numbers(const Column& column, const Feature& trained) {
 Feature feature_of(const Column& column) {
   Feature feature{column.name(), column.kind(), column.is_identifier()};
   feature.spec = column.spec();
-  if (!feature.ignored) {
+  feature.width = column.width();
+  if (!feature.ignored && feature.kind == ColumnKind::kCategory) {
     feature.categories.assign(column.categories().begin(), column.categories().end());
   }
   return feature;

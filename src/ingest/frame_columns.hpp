@@ -13,9 +13,16 @@
 /// The way in for tables that are in memory, such as a data frame.
 namespace sturdyboost {
 
-/// A column of text, as the kind that its type declares or else as its values show.
+struct FrameColumnHints {
+  /// What the column's type says.
+  std::optional<ColumnKind> declared;
+  /// Whether it is free text, if the user has said.
+  std::optional<bool> is_text;
+};
+
+/// A column of strings, as the hints say or else as its values show.
 Column read_frame_column(const std::string& name, Cells cells, std::size_t rows,
-                         std::optional<ColumnKind> kind, const OnNote& on_note);
+                         FrameColumnHints hints, const OnNote& on_note);
 /// A column of text, read as it was in training.
 Column read_frame_column(const Feature& trained, Cells cells, std::size_t rows,
                          const OnNote& on_note);

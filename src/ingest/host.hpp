@@ -1,5 +1,7 @@
 #pragma once
 
+#include "ingest/cells.hpp"
+
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -41,7 +43,15 @@ class Archiver {
 
 enum class ColumnarFormat : std::uint8_t { kParquet, kFeather, kParquetFolder };
 
-enum class StoredType : std::uint8_t { kNumber, kDuration, kMoment, kText, kCategory, kOther };
+enum class StoredType : std::uint8_t {
+  kNumber,
+  kDuration,
+  kMoment,
+  kText,
+  kCategory,
+  kNumberList,
+  kOther
+};
 
 struct StoredColumn {
   std::string name;
@@ -75,8 +85,9 @@ class StoredBatch {
   [[nodiscard]] virtual std::size_t rows() const = 0;
   /// Durations and moments are in seconds, and a null is NaN.
   [[nodiscard]] virtual std::vector<double> numbers(std::size_t column) const = 0;
-  /// For any type but `kOther`.
+  /// For any type before `kNumberList`.
   [[nodiscard]] virtual StoredTexts texts(std::size_t column) const = 0;
+  [[nodiscard]] virtual NumberLists lists(std::size_t column) const = 0;
 };
 
 /// New values for some rows of one column.

@@ -44,7 +44,8 @@ std::string describe(const TableHeader& header) {
 }
 
 std::string describe(const Table& features) {
-  constexpr std::array kKinds = {" of numbers", " of text", " of dates"};
+  constexpr std::array kKinds = {" of numbers", " of categories", " of dates", " of free text",
+                                 " of vectors"};
   std::string text;
   for (std::size_t kind = 0; kind < kKinds.size(); ++kind) {
     const std::size_t count =

@@ -35,8 +35,9 @@ class Selector {
     selection_.group = claim_given("--group", roles.group, true);
     selection_.time = claim_given("--time", roles.time, true);
     selection_.id = claim_given("--id", roles.id, true);
-    if (sparse && !roles.categorical.empty()) {
-      throw InputError("a LIBSVM file's features are all numbers; for --categorical, use CSV");
+    if (sparse && !(roles.categorical.empty() && roles.text.empty())) {
+      throw InputError(
+          "a LIBSVM file's features are all numbers; for --categorical or --text, use CSV");
     }
     // Its second column is the text of all the features.
     if (sparse && !roles.ignored.empty()) selection_.ignored = {1};
@@ -60,6 +61,11 @@ class Selector {
   }
 
   [[nodiscard]] bool needs_text(std::size_t column, std::optional<ColumnKind> kind) const {
+    if (kind == ColumnKind::kVector && header_.columns[column].kind != kind) {
+      throw InputError(fmt::format(
+          "column {} held vectors in training; give them as lists in a Parquet or Feather file",
+          in_quotes(header_.columns[column].name)));
+    }
     if (!header_.has_types()) return kind != ColumnKind::kNumber;
     return kind != header_.columns[column].kind || kind == ColumnKind::kCategory;
   }
@@ -122,6 +128,9 @@ class Selector {
     }
     for (const std::size_t column : names_.all_given("--categorical", wanted_.roles.categorical)) {
       given[column] = ColumnKind::kCategory;
+    }
+    for (const std::size_t column : names_.all_given("--text", wanted_.roles.text)) {
+      given[column] = ColumnKind::kText;
     }
     for (std::size_t i = 0; i < header_.columns.size(); ++i) {
       if (role_of_.contains(i)) continue;
@@ -243,7 +252,8 @@ Expectation Expectation::of(const Dataset& training) {
   Expectation expected{.label = training.labels.name, .classes = training.labels.classes};
   for (const Column& column : training.features.columns()) {
     expected.features.push_back(feature_of(column));
-    const bool may_be_identifier = 2 * column.categories().size() > column.rows();
+    const bool may_be_identifier =
+        column.kind() == ColumnKind::kCategory && 2 * column.categories().size() > column.rows();
     if (may_be_identifier) expected.optional.push_back(column.name());
   }
   return expected;

@@ -13,7 +13,7 @@ namespace {
 
 /// `is_whole` unless other workers have more of its rows.
 bool is_idle(const Column& column, bool is_whole) {
-  if (column.kind() == ColumnKind::kCategory) return false;
+  if (!is_measured(column.kind())) return false;
   return column.is_identifier() || (is_whole && has_no_values(column));
 }
 
@@ -53,11 +53,16 @@ Model widened(ModelData model, const std::vector<std::size_t>& places, const Tab
   }
   model.schema.features = std::move(features);
   model.importances = std::move(importances);
+  // Summaries follow the table's own columns.
+  const auto move = [&](auto& feature) {
+    feature = feature < busy ? places[feature] : feature - busy + table.columns().size();
+  };
   for (Tree& tree : model.ensemble.trees) {
-    for (Split& split : tree.splits) split.rule.feature = places[split.rule.feature];
-    if (auto* gate = std::get_if<TimesFeature>(&tree.gate)) gate->feature = places[gate->feature];
+    for (Split& split : tree.splits) move(split.rule.feature);
+    if (auto* gate = std::get_if<TimesFeature>(&tree.gate)) move(gate->feature);
   }
-  model.coders.clear();
+  for (Ramp& ramp : model.ensemble.slopes.ramps) move(ramp.feature);
+  for (Summary& summary : model.summaries.parts) move(summary.source);
   return compile(std::move(model));
 }
 

@@ -37,8 +37,8 @@ struct Method {
   /// again.
   std::uint64_t revision = 0;
   /// Null unless the method audits the labels as it trains.
-  AuditedFit (*fit_and_audit)(const Settings& settings, const TrainingSet& rows,
-                              const Problem& problem, const Context& context) = nullptr;
+  AuditedFit (*fit_and_audit)(const Settings& settings, TrainingSet& rows, const Problem& problem,
+                              const Context& context) = nullptr;
 
   [[nodiscard]] Settings settings(const Options& given) const { return {name, options, given}; }
   [[nodiscard]] Trainer trainer(const Settings& settings) const {

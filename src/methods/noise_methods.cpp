@@ -22,9 +22,12 @@ BoosterFit fit_default(const Settings& settings, const Problem& problem, const C
   return fit_sturdy(problem, sturdy_options(settings), context).boosted;
 }
 
-AuditedFit audit_default(const Settings& settings, const TrainingSet& rows, const Problem& problem,
+AuditedFit audit_default(const Settings& settings, TrainingSet& rows, const Problem& problem,
                          const Context& context) {
-  return fit_and_audit(problem, rows.data(), rows.counters(), sturdy_options(settings), context);
+  const AuditedRows audited{
+      rows.data(), rows.schema(), rows.counters(),
+      [&](std::span<const double> weights) { rows.summarise(weights, context.portion(0)); }};
+  return fit_and_audit(problem, audited, sturdy_options(settings), context);
 }
 
 BoosterFit fit_noise_aware(const Settings& settings, const Problem& problem,
@@ -68,7 +71,7 @@ Method sturdy_method() {
           /*models_noise=*/true,
           /*plans_ahead=*/true,
           /*chooses_bins=*/true,
-          /*revision=*/1,
+          /*revision=*/2,
           audit_default};
 }
 

@@ -1,6 +1,7 @@
 #include <sturdyboost/error.hpp>
 #include <sturdyboost/train.hpp>
 
+#include <algorithm>
 #include <utility>
 
 #include "audit/row_sketch.hpp"
@@ -19,6 +20,15 @@ namespace {
 
 bool says_anything(const NoiseKnowledge& knowledge) {
   return knowledge.rate || !knowledge.matrix.empty() || !knowledge.trusted_classes.empty();
+}
+
+/// Of the progress bar.
+double share_of_preparing(const Table& table, const TrainSettings& settings) {
+  if (!settings.encoder.empty()) return 0.9;
+  const auto is_long = [](const Column& column) {
+    return column.kind() == ColumnKind::kText || column.kind() == ColumnKind::kVector;
+  };
+  return std::ranges::any_of(table.columns(), is_long) ? 0.6 : 0;
 }
 
 TrainingSummary summarise(TrainingSummary summary, const Method& method, const Settings& resolved,
@@ -55,9 +65,13 @@ Fit train(const Dataset& data, const TrainSettings& settings, const Runtime& run
         " cannot use a known noise rate, noise matrix or trusted class; the default method can");
   }
   const Context job = Context(runtime).with_team(settings.team);
-  const TrainingSet rows(data, settings.validation ? &*settings.validation : nullptr,
-                         DataOptions::of(resolved), job.portion(0, "binning"));
-  const Context context = job.with_team(rows.team());
+  DataOptions options = DataOptions::of(resolved);
+  options.seed = settings.seed;
+  options.encoder = settings.encoder;
+  const double preparing = share_of_preparing(data.features, settings);
+  TrainingSet rows(data, settings.validation ? &*settings.validation : nullptr, options,
+                   job.portion(preparing, "binning"));
+  const Context context = job.portion(1 - preparing).with_team(rows.team());
   Problem problem = rows.problem();
   problem.seed = settings.seed;
   if (says_anything(settings.knowledge)) problem.knowledge = &settings.knowledge;
@@ -74,11 +88,12 @@ Fit train(const Dataset& data, const TrainSettings& settings, const Runtime& run
     model.sharpness = calibrate(problem, fit, method.trainer(resolved.with(fit.summary.options)),
                                 context.portion(1 - share, "calibrating"));
   }
-  model.schema = problem.data->schema();
+  model.schema = rows.schema();
+  model.summaries = rows.summaries();
   model.classes = data.labels.classes;
   model.label_type = data.labels.type;
   model.label_name = data.labels.name;
-  model.importances = gain_shares(fit.ensemble, model.schema.features.size());
+  model.importances = gain_shares(fit.ensemble, problem.data->schema());
   model.row_sketch = row_sketch(model, rows.data().features, problem.labels, context);
   model.summary = summarise(std::move(fit.summary), method, resolved, rows, fit.ensemble);
   model.summary.seed = settings.seed;

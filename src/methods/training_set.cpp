@@ -8,6 +8,7 @@
 
 #include "audit/telltale_columns.hpp"
 #include "data/checks.hpp"
+#include "support/random.hpp"
 #include "support/row_sample.hpp"
 
 namespace sturdyboost {
@@ -25,21 +26,59 @@ TrainingSet::TrainingSet(const Dataset& data, const Dataset* validation, const D
   if (!options.keep_similar_labels) check_distinct_classes(data.labels);
   set_weights(kept);
 
-  Schema schema = infer_schema(data_->features, weights_, notes_, kept);
-  leave_out_audit_columns(schema, notes_);
+  schema_ = infer_schema(data_->features, weights_, notes_, kept);
+  leave_out_audit_columns(schema_, notes_);
   if (options.leave_out_counters)
-    counters_ = leave_out_sorting_counters(schema, *data_, notes_, kept);
-  std::vector<const Table*> tables{kept_rows_ ? &own_.features : &data.features};
+    counters_ = leave_out_sorting_counters(schema_, *data_, notes_, kept);
+  tables_ = {kept_rows_ ? &own_.features : &data.features};
   if (validation != nullptr) {
     if (team_ != nullptr) throw InputError("training on several workers takes no validation data");
     check_rows(*validation, context);
     check_labelled(validation->labels.codes);
-    tables.push_back(&validation->features);
+    tables_.push_back(&validation->features);
   }
-  const std::size_t max_bins =
-      options.max_bins.value_or(std::clamp<std::size_t>(total_rows_ / 64, 64, kValueBins));
-  binned_.emplace(std::move(schema), std::move(tables), weights_, max_bins, kept);
+  max_bins_ = options.max_bins.value_or(std::clamp<std::size_t>(total_rows_ / 64, 64, kValueBins));
+
+  const auto is_text = [](const Feature& each) {
+    return each.kind == ColumnKind::kText && !each.ignored;
+  };
+  if (!options.encoder.empty() && std::ranges::none_of(schema_.features, is_text))
+    throw InputError("an encoder is given, but no column is read as free text; name one as such");
+  if (SummaryLearner::is_needed(schema_)) {
+    const double share = options.encoder.empty() ? 0 : 0.9;
+    find_records(learner_.emplace(schema_, *tables_[0], data.labels.classes.size(), options.encoder,
+                                  options.seed, kept.portion(share)),
+                 kept);
+    summarise(weights_, kept.portion(1 - share, "summarising columns"));
+  } else {
+    bin(schema_, tables_, kept);
+  }
   if (validation != nullptr) append(*validation);
+}
+
+void TrainingSet::bin(Schema schema, std::vector<const Table*> tables, const Context& context) {
+  binned_.emplace(std::move(schema), std::move(tables),
+                  std::span(weights_).first(tables_[0]->rows()), max_bins_, context);
+}
+
+// Copies must be known before any summary is learnt, so that they share its folds.
+void TrainingSet::find_records(const SummaryLearner& learner, const Context& context) {
+  const Summaries outlines = learner.outlines();
+  widened_ = {outlines.widen(schema_, *tables_[0], context)};
+  bin(outlines.widen(schema_, 1), {widened_.data()}, context);
+  const ProblemWithRecords known(problem(), context, learner.text_keys());
+  records_.assign(known.problem().records.begin(), known.problem().records.end());
+}
+
+void TrainingSet::summarise(std::span<const double> weights, const Context& context) {
+  if (!learner_) return;
+  auto [summaries, table] = learner_->learn(problem().weighted(weights), context);
+  summaries_ = std::move(summaries);
+  widened_ = {std::move(table)};
+  if (tables_.size() > 1) widened_.push_back(summaries_.widen(schema_, *tables_[1], context));
+  std::vector<const Table*> tables;
+  for (const Table& each : widened_) tables.push_back(&each);
+  bin(summaries_.widen(schema_, outputs_for(data_->labels.classes.size())), tables, context);
 }
 
 void TrainingSet::leave_out_unused(const Context& context) {
@@ -90,6 +129,7 @@ void TrainingSet::append(const Dataset& validation) {
   if (!own_.verified.empty()) own_.verified.resize(rows);
   if (!own_.groups.empty()) own_.groups.resize(rows);
   if (!own_.times.empty()) own_.times.resize(rows);
+  while (!records_.empty() && records_.size() < rows) records_.push_back(mix(2, records_.size()));
 }
 
 Problem TrainingSet::problem() const {
@@ -100,7 +140,8 @@ Problem TrainingSet::problem() const {
           .validation = validation_weights_,
           .verified = data_->verified,
           .groups = data_->groups,
-          .times = data_->times};
+          .times = data_->times,
+          .records = records_};
 }
 
 }  // namespace sturdyboost

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "features/summary_learner.hpp"
 #include "methods/settings.hpp"
 #include "select/problem.hpp"
 
@@ -20,6 +21,9 @@ struct DataOptions {
   bool drop_unlabelled = false;
   bool keep_similar_labels = false;
   bool leave_out_counters = false;
+  /// For the summaries.
+  std::uint64_t seed = 0;
+  std::string encoder = {};
 
   static DataOptions of(const Settings& settings) {
     return {settings.has("max_bins") ? std::optional(settings.count("max_bins")) : std::nullopt,
@@ -28,8 +32,9 @@ struct DataOptions {
   }
 };
 
-/// A user's rows, checked and binned. Rows with no weight or no label are left out first, so that
-/// they affect nothing. Validation rows follow the training rows, with a training weight of 0.
+/// A user's rows, checked, summarised and binned. Rows with no weight or no label are left out
+/// first, so that they affect nothing. Validation rows follow the training rows, with a training
+/// weight of 0.
 class TrainingSet {
  public:
   /// The data sets must outlive this. `validation` may be null.
@@ -40,6 +45,13 @@ class TrainingSet {
 
   /// With seed 0, and no knowledge of the noise.
   [[nodiscard]] Problem problem() const;
+  /// Learns the summaries again with other weights, and bins them in the same place, so that
+  /// every problem made from this sees the change.
+  void summarise(std::span<const double> weights, const Context& context);
+
+  /// Of the table's own columns.
+  [[nodiscard]] const Schema& schema() const { return schema_; }
+  [[nodiscard]] const Summaries& summaries() const { return summaries_; }
   /// The rows that were kept.
   [[nodiscard]] const Dataset& data() const { return *data_; }
   /// The features that were left out because they count rows that are sorted by label.
@@ -58,6 +70,8 @@ class TrainingSet {
   void leave_out_unused(const Context& context);
   void set_weights(const Context& context);
   void append(const Dataset& validation);
+  void find_records(const SummaryLearner& learner, const Context& context);
+  void bin(Schema schema, std::vector<const Table*> tables, const Context& context);
 
   const Dataset* data_;
   /// Stands in for the user's data if rows were left out or added.
@@ -69,6 +83,17 @@ class TrainingSet {
   std::vector<double> validation_weights_;
   std::vector<std::size_t> counters_;
   std::vector<std::string> notes_;
+  Schema schema_;
+  std::size_t max_bins_ = 0;
+  /// The training rows' features, and then any validation rows'.
+  std::vector<const Table*> tables_;
+
+  /// These are empty unless a column needs a summary.
+  std::optional<SummaryLearner> learner_;
+  Summaries summaries_;
+  std::vector<Table> widened_;
+  std::vector<std::uint64_t> records_;
+
   std::optional<BinnedData> binned_;
 };
 

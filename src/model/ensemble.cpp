@@ -16,6 +16,7 @@ void Ensemble::keep_rounds(std::size_t count) {
 void Ensemble::scale(double factor) {
   for (double& score : base) score *= factor;
   for (Tree& tree : trees) tree.scale(factor);
+  for (double& weight : slopes.weights) weight *= factor;
   total_vote *= factor;
 }
 
@@ -24,6 +25,7 @@ Ensemble interleave(std::vector<Ensemble> parts) {
   std::size_t rounds = 0;
   for (const Ensemble& part : parts) {
     std::ranges::transform(sum.base, part.base, sum.base.begin(), std::plus());
+    sum.slopes.append(part.slopes);
     rounds = std::max(rounds, part.rounds());
   }
   for (std::size_t round = 0; round < rounds; ++round) {

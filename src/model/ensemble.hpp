@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "model/slopes.hpp"
 #include "tree/tree.hpp"
 
 namespace sturdyboost {
@@ -12,7 +13,8 @@ namespace sturdyboost {
 /// Two classes share one score, which favours the second when positive. More have one each.
 constexpr std::size_t outputs_for(std::size_t classes) { return classes == 2 ? 1 : classes; }
 
-/// A sum of trees, in rounds. All the trees have the same kind of gate, or none.
+/// A sum of trees, in rounds, on top of a linear model. All the trees have the same kind of gate,
+/// or none.
 struct Ensemble {
   /// Each output's score before any tree.
   std::vector<double> base;
@@ -21,6 +23,7 @@ struct Ensemble {
   std::vector<std::size_t> round_ends = {};
   /// Where trees vote, the greatest lead that one class can have over another. Otherwise 0.
   double total_vote = 0;
+  Slopes slopes = {};
 
   [[nodiscard]] std::size_t outputs() const { return base.size(); }
   [[nodiscard]] std::size_t rounds() const { return round_ends.size(); }

@@ -61,6 +61,10 @@ void check_ensemble(const Ensemble& ensemble, std::span<const Feature> features)
     check_leaves(tree, ensemble.outputs());
     check_gate(tree, features);
   }
+  for (const Ramp& ramp : ensemble.slopes.ramps) {
+    require(!features[ramp.feature].ignored && is_measured(features[ramp.feature].kind),
+            "a slope is not for a numeric feature");
+  }
   require(std::ranges::is_sorted(ensemble.round_ends) &&
               ensemble.trees_before(ensemble.rounds()) == ensemble.trees.size(),
           "the rounds do not match the trees");

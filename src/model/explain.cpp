@@ -240,9 +240,25 @@ class BlockExplainer {
   std::array<Bin, kBlockRows> scratch_{};
 };
 
+/// A slope's contribution is measured from its origin, which is the mean or, if that is usual, 0.
+void explain_slopes(const Ensemble& ensemble, const ScoredRows& rows, std::size_t output,
+                    Matrix& result, std::size_t first) {
+  const std::vector<const Column*> columns = rows.schema.columns_in(*rows.tables.front());
+  std::vector<double> values(result.rows());
+  for (std::size_t i = 0; i < ensemble.slopes.ramps.size(); ++i) {
+    const Ramp& ramp = ensemble.slopes.ramps[i];
+    const double weight = ensemble.slopes.weights[i * ensemble.outputs() + output];
+    as_numbers(*columns[ramp.feature]).read(0, values);
+    for (std::size_t row = 0; row < values.size(); ++row) {
+      if (const double height = ramp.at(values[row]); height != 0)
+        result(row, first + rows.schema.input_of(ramp.feature)) += weight * height;
+    }
+  }
+}
+
 }  // namespace
 
-void explain_output(const ModelData& model, const BinColumns& columns, std::size_t output,
+void explain_output(const ModelData& model, const ModelRows& rows, std::size_t output,
                     Matrix& result, std::size_t first, const Context& context) {
   if (model.ensemble.is_gated()) {
     throw InputError(
@@ -265,7 +281,9 @@ void explain_output(const ModelData& model, const BinColumns& columns, std::size
     most_nodes = std::max(most_nodes, paths.nodes.size());
   }
 
-  const std::size_t features = model.schema.features.size();
+  const BinColumns& columns = rows.scored().bins;
+  const Schema& schema = model.learnt();
+  const std::size_t features = schema.features.size();
   context.parallel_for(divide_up(columns.rows(), kRowsTogether), [&](std::size_t i) {
     const RowRange block{i * kRowsTogether, std::min((i + 1) * kRowsTogether, columns.rows())};
     BlockExplainer explainer(columns, block, features, most_nodes);
@@ -275,20 +293,22 @@ void explain_output(const ModelData& model, const BinColumns& columns, std::size
     }
     for (std::size_t row = block.begin; row < block.end; ++row) {
       for (std::size_t j = 0; j < features; ++j) {
-        result(row, first + j) = explainer.contribution(row, j);
+        if (model.used[j] != 0)
+          result(row, first + schema.input_of(j)) += explainer.contribution(row, j);
       }
-      result(row, first + features) = baseline;
+      result(row, first + schema.inputs()) = baseline;
     }
   });
+  explain_slopes(model.ensemble, rows.scored(), output, result, first);
 }
 
 Matrix Model::explain(const Table& table, const Runtime& runtime) const {
   const Context context(runtime);
-  const BinColumns columns = data_->code(table, context);
+  const ModelRows rows(*data_, table, context);
   const std::size_t width = features().size() + 1;
   Matrix result(table.rows(), data_->ensemble.outputs() * width);
   for (std::size_t output = 0; output < data_->ensemble.outputs(); ++output) {
-    explain_output(*data_, columns, output, result, output * width, context);
+    explain_output(*data_, rows, output, result, output * width, context);
   }
   return result;
 }

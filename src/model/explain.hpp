@@ -7,15 +7,15 @@
 
 #include <cstddef>
 
-#include "data/bin_columns.hpp"
 #include "model/model_data.hpp"
 #include "support/context.hpp"
 
 namespace sturdyboost {
 
 /// Writes each feature's contribution to one of the model's outputs, and then that output's
-/// baseline, into each row of `result` from column `first` on.
-void explain_output(const ModelData& model, const BinColumns& columns, std::size_t output,
+/// baseline, into each row of `result` from column `first` on, which must hold zeros. A feature
+/// gets the contributions of its summaries.
+void explain_output(const ModelData& model, const ModelRows& rows, std::size_t output,
                     Matrix& result, std::size_t first, const Context& context);
 
 }  // namespace sturdyboost

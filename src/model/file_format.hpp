@@ -18,7 +18,8 @@ inline constexpr std::uint64_t kVersion = 2;
 inline constexpr double kLargest = 1e100;
 
 /// In the order of `ColumnKind` and `LabelType`.
-inline constexpr std::array<std::string_view, 3> kColumnKinds{"number", "category", "date"};
+inline constexpr std::array<std::string_view, 5> kColumnKinds{"number", "category", "date", "text",
+                                                              "vector"};
 inline constexpr std::array<std::string_view, 4> kLabelTypes{"text", "integer", "real", "boolean"};
 /// In the order of `Gate`. A plain sum has no "gate" in its file.
 inline constexpr std::array<std::string_view, 4> kGates{"none", "damping", "feature", "fork"};

@@ -18,6 +18,7 @@
 #include "model/file_format.hpp"
 #include "model/model_data.hpp"
 #include "model/options_json.hpp"
+#include "model/summaries_file.hpp"
 #include "model/tree_arrays.hpp"
 #include "support/text.hpp"
 
@@ -124,7 +125,10 @@ void read_features(const Json& features, ModelData& model) {
         entry.at("name"), named<ColumnKind>(entry.at("kind"), file_format::kColumnKinds),
         entry.value("ignored", false), entry.value("categories", std::vector<std::string>()),
         entry.value("pooled", std::vector<std::string>()),
-        read_column_spec(entry.value("reading", Json::object()))});
+        read_column_spec(entry.value("reading", Json::object())),
+        whole(entry.value("width", Json(0U)), limits::kVectorWidth, "a feature's width")});
+    require(feature.ignored || (feature.width > 0) == (feature.kind == ColumnKind::kVector),
+            "a feature's width does not suit its kind");
     require(bin_count(feature, {}) <= kValueBins + 1, "a feature has too many categories");
     require(feature.kind == ColumnKind::kCategory ||
                 (feature.categories.empty() && feature.pooled.empty()),
@@ -223,7 +227,7 @@ std::vector<Tree> read_json_trees(const Json& file) {
   return trees;
 }
 
-std::vector<Tree> read_packed_trees(const Json& header, std::string_view body) {
+file_format::ArrayReader open_arrays(const Json& header, std::string_view body) {
   file_format::ArrayPlaces places;
   for (const auto& [name, place] : header.at("arrays").get_ref<const Json::object_t&>()) {
     file_format::ArrayPlace& known = places[name];
@@ -231,7 +235,11 @@ std::vector<Tree> read_packed_trees(const Json& header, std::string_view body) {
     known.offset = whole<std::size_t>(place.at("offset"), "an array's offset");
     known.bytes = whole<std::size_t>(place.at("bytes"), "an array's size");
   }
-  std::vector<Tree> trees = read_tree_arrays(file_format::ArrayReader(std::move(places), body));
+  return {std::move(places), body};
+}
+
+std::vector<Tree> read_packed_trees(const Json& header, const file_format::ArrayReader& arrays) {
+  std::vector<Tree> trees = read_tree_arrays(arrays);
   if (header.contains("gate") || header.contains("gates")) {
     const Json::array_t& gates = items(header.at("gates"));
     require(gates.size() == trees.size(), "the gates do not match the trees");
@@ -244,16 +252,22 @@ std::vector<Tree> read_packed_trees(const Json& header, std::string_view body) {
 /// The arrays that follow the header of a compact file. A JSON file has none.
 using Body = std::optional<std::string_view>;
 
-Ensemble read_ensemble(const Json& file, Body body, const ModelData& model) {
+Ensemble read_ensemble(const Json& file, const file_format::ArrayReader* arrays,
+                       const ModelData& model) {
   Ensemble ensemble{reals(file.at("base"), "a base score")};
   require(ensemble.outputs() == outputs_for(model.classes.size()),
           "the base scores do not match the classes");
   ensemble.total_vote = real(file.at("total_vote"), "the total vote", 0);
-  ensemble.trees = body ? read_packed_trees(file, *body) : read_json_trees(file);
+  ensemble.trees = arrays != nullptr ? read_packed_trees(file, *arrays) : read_json_trees(file);
   for (const Json& end : items(file.at("round_ends"))) {
     ensemble.round_ends.push_back(whole<std::size_t>(end, "a round's end"));
   }
-  file_format::check_ensemble(ensemble, model.schema.features);
+  const Schema learnt = model.summaries.widen(model.schema, ensemble.outputs());
+  if (file.contains("slopes")) {
+    ensemble.slopes = file_format::read_slopes(file["slopes"], arrays, learnt.features.size(),
+                                               ensemble.outputs());
+  }
+  file_format::check_ensemble(ensemble, learnt.features);
   return ensemble;
 }
 
@@ -270,7 +284,16 @@ Model read_model(const Json& file, Body body) {
       model.row_sketch.push_back(rows.get<std::uint32_t>());
   }
   model.sharpness = real(file.at("sharpness"), "the sharpness", std::numeric_limits<double>::min());
-  model.ensemble = read_ensemble(file, body, model);
+  const auto opened = body ? std::optional(open_arrays(file, *body)) : std::nullopt;
+  const file_format::ArrayReader* const arrays = opened ? &*opened : nullptr;
+  model.summaries = file_format::read_summaries(file, arrays, model);
+  for (std::size_t i = 0; i < model.schema.features.size(); ++i) {
+    const Feature& feature = model.schema.features[i];
+    require(feature.ignored || feature.kind != ColumnKind::kText ||
+                model.summaries.words_of(i) != nullptr,
+            "a text has no summary of its words");
+  }
+  model.ensemble = read_ensemble(file, arrays, model);
   return compile(std::move(model));
 }
 

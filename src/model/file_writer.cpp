@@ -12,6 +12,7 @@
 #include "model/file_format.hpp"
 #include "model/model_data.hpp"
 #include "model/options_json.hpp"
+#include "model/summaries_file.hpp"
 #include "model/tree_arrays.hpp"
 
 namespace sturdyboost {
@@ -29,6 +30,7 @@ OrderedJson features_json(const ModelData& model) {
     if (feature.ignored) entry["ignored"] = true;
     if (!feature.categories.empty()) entry["categories"] = feature.categories;
     if (!feature.pooled.empty()) entry["pooled"] = feature.pooled;
+    if (feature.width > 0) entry["width"] = feature.width;
     if (feature.spec != ColumnSpec()) entry["reading"] = column_spec_json<Json>(feature.spec);
     features.push_back(std::move(entry));
   }
@@ -131,6 +133,7 @@ std::string within_limit(std::string file) {
 
 std::string Model::to_json() const {
   OrderedJson file = header_json(*data_);
+  file_format::write_summaries(*data_, file, nullptr);
   OrderedJson& trees = file["trees"] = OrderedJson::array();
   for (const Tree& tree : data_->ensemble.trees) trees.push_back(tree_json(tree));
   return within_limit(text_from(file) + '\n');
@@ -145,6 +148,7 @@ std::string Model::to_bytes() const {
   }
   file_format::ArrayWriter arrays;
   write_tree_arrays(ensemble.trees, arrays);
+  file_format::write_summaries(*data_, header, &arrays);
   for (const auto& [name, place] : arrays.places()) {
     header["arrays"][name] = {
         {"type", place.type}, {"offset", place.offset}, {"bytes", place.bytes}};

@@ -1,4 +1,5 @@
 #include <sturdyboost/error.hpp>
+#include <sturdyboost/limits.hpp>
 #include <sturdyboost/model.hpp>
 
 #include <algorithm>
@@ -16,22 +17,24 @@ namespace {
 /// Starting a thread takes longer than predicting a few rows.
 Context context_for(const ModelData& model, const Table& table, const Runtime& runtime) {
   constexpr double kWorthAThread = 200'000;
-  const double row_cost =
-      routing_cost(model.ensemble.trees) + 2.0 * static_cast<double>(model.used.size());
+  constexpr double kSummaryCost = 2'000;
   const Context context(runtime);
+  if (!model.summaries.encoder.name.empty()) return context;
+  const double row_cost = routing_cost(model.ensemble.trees) +
+                          2.0 * static_cast<double>(model.used.size()) +
+                          kSummaryCost * static_cast<double>(model.summaries.parts.size());
   return static_cast<double>(table.rows()) * row_cost < kWorthAThread ? context.single_threaded()
                                                                       : context;
 }
 
 Scores score(const ModelData& model, const Table& table, const Context& context) {
-  const BinColumns columns = model.code(table, context);
-  Scores scores(table.rows(), model.ensemble.base);
+  const ModelRows rows(model, table, context);
+  Scores scores = starting_scores(model.ensemble, rows.scored(), context);
   if (table.rows() <= TreeWalk::kMostRows && !model.ensemble.is_gated()) {
-    model.walk.add(columns, model.used, scores);
+    model.walk.add(rows.scored().bins, model.used, scores);
     return scores;
   }
-  const std::array tables{&table};
-  add_gated_trees(model.ensemble.trees, {columns, model.schema, tables}, scores, context);
+  add_gated_trees(model.ensemble.trees, rows.scored(), scores, context);
   return scores;
 }
 
@@ -85,12 +88,26 @@ const std::vector<double>& Model::importances() const { return data_->importance
 const TrainingSummary& Model::summary() const { return data_->summary; }
 const Matrix& Model::noise_matrix() const { return data_->noise_matrix; }
 
+std::vector<WordEffect> Model::explain_words(std::size_t feature, std::string_view text) const {
+  const WordScorer* const scorer = data_->summaries.words_of(feature);
+  if (scorer == nullptr) throw InputError("only a feature of free text has words to explain");
+  if (text.size() > limits::kTextBytes) throw InputError("the text is past the limit for one cell");
+  return scorer->explain(text);
+}
+
 struct Stages::State {
+  State(Model of, Runtime how, Table given, const Context& context)
+      : model(std::move(of)),
+        runtime(std::move(how)),
+        table(std::move(given)),
+        rows(model.data(), table, context),
+        scores(starting_scores(model.data().ensemble, rows.scored(), context)) {}
+
   Model model;
   /// Each step starts a job of its own, so that none outlives a call (or a fork).
   Runtime runtime;
   Table table;
-  BinColumns columns;
+  ModelRows rows;
   Scores scores;
   std::size_t rounds = 0;
 
@@ -102,9 +119,8 @@ struct Stages::State {
 };
 
 Stages Model::stages(const Table& table, const Runtime& runtime) const {
-  return Stages(std::make_shared<Stages::State>(
-      Stages::State{*this, runtime, table, data_->code(table, context_for(*data_, table, runtime)),
-                    Scores(table.rows(), data_->ensemble.base)}));
+  return Stages(
+      std::make_shared<Stages::State>(*this, runtime, table, context_for(*data_, table, runtime)));
 }
 
 Stages::Stages(std::shared_ptr<State> state) : state_(std::move(state)) {}
@@ -113,9 +129,8 @@ bool Stages::next(std::size_t rounds) {
   const ModelData& model = state_->model.data();
   const std::size_t first = state_->rounds;
   state_->rounds += std::min(rounds, model.ensemble.rounds() - first);
-  const std::array<const Table*, 1> tables{&state_->table};
-  add_rounds(model.ensemble, first, state_->rounds, {state_->columns, model.schema, tables},
-             state_->scores, state_->context());
+  add_rounds(model.ensemble, first, state_->rounds, state_->rows.scored(), state_->scores,
+             state_->context());
   return state_->rounds > first;
 }
 

@@ -20,21 +20,30 @@ void for_each_rule(Ensemble& ensemble, const Visit& visit) {
   }
 }
 
-}  // namespace
-
-BinColumns ModelData::code(const Table& table, const Context& context) const {
-  BinColumns::Source source = schema.columns_in(table);
+BinColumns tested_bins(const ModelData& model, const Table& table, const Context& context) {
+  BinColumns::Source source = model.learnt().columns_in(table);
   for (std::size_t feature = 0; feature < source.size(); ++feature) {
-    if (used[feature] == 0) source[feature] = nullptr;
+    if (model.used[feature] == 0) source[feature] = nullptr;
   }
   const std::size_t rows = table.rows();
-  return {coders, {&source, 1}, {&rows, 1}, context};
+  return {model.coders, {&source, 1}, {&rows, 1}, context};
 }
+
+}  // namespace
+
+ModelRows::ModelRows(const ModelData& model, const Table& table, const Context& context)
+    : schema_(&model.learnt()),
+      widened_(model.summaries.empty() ? Table()
+                                       : model.summaries.widen(model.schema, table, context)),
+      table_(model.summaries.empty() ? &table : &widened_),
+      bins_(tested_bins(model, *table_, context)) {}
 
 Model compile(ModelData data) {
   // The coders refer to the features, so those must be in their final place.
   auto model = std::make_shared<ModelData>(std::move(data));
-  const std::vector<Feature>& features = model->schema.features;
+  if (!model->summaries.empty())
+    model->widened = model->summaries.widen(model->schema, model->ensemble.outputs());
+  const std::vector<Feature>& features = model->learnt().features;
   std::vector<std::vector<double>> cuts(features.size());
   model->used.assign(features.size(), 0);
   for (const Tree& tree : model->ensemble.trees) {
@@ -56,7 +65,7 @@ Model compile(ModelData data) {
     rule.last_left =
         static_cast<Bin>(std::ranges::lower_bound(own, rule.threshold) - own.begin() + 1);
   });
-  model->coders.resize(features.size());
+  model->coders.assign(features.size(), {});
   for (std::size_t i = 0; i < features.size(); ++i) {
     if (model->used[i] != 0) model->coders[i] = BinCoder(features[i], cuts[i]);
   }
@@ -64,19 +73,19 @@ Model compile(ModelData data) {
   return Model(std::move(model));
 }
 
-std::vector<double> gain_shares(const Ensemble& ensemble, std::size_t features) {
-  std::vector<double> shares(features);
+std::vector<double> gain_shares(const Ensemble& ensemble, const Schema& learnt) {
+  std::vector<double> shares(learnt.inputs());
   double total = 0;
+  const auto credit = [&](std::size_t feature, double gain) {
+    shares[learnt.input_of(feature)] += gain;
+    total += gain;
+  };
   for (const Tree& tree : ensemble.trees) {
-    for (const Split& split : tree.splits) {
-      shares[split.rule.feature] += split.gain;
-      total += split.gain;
-    }
-    if (const auto* gate = std::get_if<TimesFeature>(&tree.gate)) {
-      shares[gate->feature] += std::abs(tree.values.front());
-      total += std::abs(tree.values.front());
-    }
+    for (const Split& split : tree.splits) credit(split.rule.feature, split.gain);
+    if (const auto* gate = std::get_if<TimesFeature>(&tree.gate))
+      credit(gate->feature, std::abs(tree.values.front()));
   }
+  for (const Ramp& ramp : ensemble.slopes.ramps) credit(ramp.feature, ramp.gain);
   if (total == 0) return shares;
   for (double& share : shares) share /= total;
   return shares;

@@ -7,7 +7,9 @@
 
 #include "data/bin_columns.hpp"
 #include "data/schema.hpp"
+#include "features/summaries.hpp"
 #include "model/ensemble.hpp"
+#include "model/scoring.hpp"
 #include "model/tree_walk.hpp"
 #include "support/context.hpp"
 
@@ -16,9 +18,11 @@ namespace sturdyboost {
 /// Everything that a `Model` is.
 struct ModelData {
   Schema schema;
+  Summaries summaries;
   std::vector<std::string> classes;
   LabelType label_type = LabelType::kText;
   std::string label_name;
+  /// Its features are those of `learnt()`.
   Ensemble ensemble;
   /// Scores times this are log-odds: probabilities are their sigmoid (two classes) or softmax.
   double sharpness = 1;
@@ -28,20 +32,38 @@ struct ModelData {
   /// The training rows' `row_sketch`, or empty.
   std::vector<std::int64_t> row_sketch;
 
-  /// For each feature, from `compile`: whether any split tests it, and its bins.
+  /// From `compile`: the schema with the summaries, if there are any; and for each of its features
+  /// whether any split tests it, and its bins.
+  Schema widened;
   std::vector<std::uint8_t> used;
   std::vector<BinCoder> coders;
   TreeWalk walk;
 
-  /// The bins of the table's columns that the trees test. Throws if the table does not fit.
-  [[nodiscard]] BinColumns code(const Table& table, const Context& context) const;
+  [[nodiscard]] const Schema& learnt() const { return summaries.empty() ? schema : widened; }
+};
+
+/// A table as a model's ensemble sees it: with its summaries, and binned where the trees test it.
+class ModelRows {
+ public:
+  /// The model and the table must outlive this. Throws if the table does not fit.
+  ModelRows(const ModelData& model, const Table& table, const Context& context);
+  ModelRows(const ModelRows&) = delete;
+  ModelRows& operator=(const ModelRows&) = delete;
+
+  [[nodiscard]] ScoredRows scored() const { return {bins_, *schema_, {&table_, 1}}; }
+
+ private:
+  const Schema* schema_;
+  Table widened_;
+  const Table* table_;
+  BinColumns bins_;
 };
 
 /// Makes a model that bins numbers at its own thresholds alone, and renumbers its rules to match.
 /// A trained model and one read from its file both come through here, so they are the same.
 Model compile(ModelData data);
 
-/// Each feature's share of the gain of the ensemble's splits or, if it is linear, of its slopes.
-std::vector<double> gain_shares(const Ensemble& ensemble, std::size_t features);
+/// Each of the table's own features' share of the gain of the ensemble's splits and slopes.
+std::vector<double> gain_shares(const Ensemble& ensemble, const Schema& learnt);
 
 }  // namespace sturdyboost

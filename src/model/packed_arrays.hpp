@@ -22,8 +22,8 @@ static_assert(std::endian::native == std::endian::little,
 /// NumPy's name for the type, such as "<f8".
 template <class Number>
 std::string type_name() {
-  static_assert(std::is_floating_point_v<Number> || std::is_unsigned_v<Number>);
-  return {'<', std::is_floating_point_v<Number> ? 'f' : 'u', '0' + sizeof(Number)};
+  const char whole = std::is_unsigned_v<Number> ? 'u' : 'i';
+  return {'<', std::is_floating_point_v<Number> ? 'f' : whole, '0' + sizeof(Number)};
 }
 
 /// Where an array lies in the body, in bytes.
@@ -84,6 +84,7 @@ class ArrayReader {
       if (count > 0) std::memcpy(numbers.data(), first, count * sizeof(Number));
       return numbers;
     }
+    std::vector<Number> rest() { return next(unread_.size() / sizeof(Number)); }
 
    private:
     std::string_view unread_;

@@ -98,12 +98,22 @@ std::vector<double> ScoredRows::numbers(std::size_t feature) const {
     const Column& column = *schema.columns_in(*table)[feature];
     values.resize(values.size() + table->rows());
     // Binning has made sure that a column of text in a number's place is all blank.
-    if (column.kind() != ColumnKind::kCategory)
-      column.read(0, std::span(values).last(table->rows()));
+    if (!is_coded(column.kind())) column.read(0, std::span(values).last(table->rows()));
   }
   for (double& value : values)
     value = std::isnan(value) ? 0 : std::clamp(value, -kLargestFactor, kLargestFactor);
   return values;
+}
+
+Scores starting_scores(const Ensemble& ensemble, const ScoredRows& rows, const Context& context) {
+  Scores scores(rows.bins.rows(), ensemble.base);
+  if (ensemble.slopes.empty()) return scores;
+  std::size_t first_row = 0;
+  for (const Table* table : rows.tables) {
+    ensemble.slopes.add(rows.schema.columns_in(*table), scores, first_row, context);
+    first_row += table->rows();
+  }
+  return scores;
 }
 
 void add_gated_trees(std::span<const Tree> trees, const ScoredRows& rows, Scores& scores,

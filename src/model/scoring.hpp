@@ -24,6 +24,9 @@ struct ScoredRows {
   [[nodiscard]] std::vector<double> numbers(std::size_t feature) const;
 };
 
+/// The scores before any tree.
+Scores starting_scores(const Ensemble& ensemble, const ScoredRows& rows, const Context& context);
+
 /// Adds the trees through their gates, which are all of one kind. A branching program must start
 /// with its first node; the first `skipped` trees only pass their mass on.
 void add_gated_trees(std::span<const Tree> trees, const ScoredRows& rows, Scores& scores,

@@ -45,7 +45,7 @@ std::vector<std::vector<std::string>> summary_rows(const Model& model) {
 }
 
 std::string kind_name(const Feature& feature) {
-  constexpr std::array kNames = {"number", "category", "date"};
+  constexpr std::array kNames = {"number", "category", "date", "text", "vector"};
   return feature.ignored ? "identifier" : kNames[static_cast<std::size_t>(feature.kind)];
 }
 

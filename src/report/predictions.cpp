@@ -1,6 +1,10 @@
 #include "report/predictions.hpp"
 
+#include "model/model_data.hpp"
 #include "report/output/csv_writer.hpp"
+#include "words/highlights.hpp"
+
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <numeric>
@@ -10,11 +14,6 @@ namespace sturdyboost {
 namespace {
 
 constexpr std::size_t kValuesInPart = std::size_t{1} << 22;
-
-std::string_view id_of(const Column& ids, std::size_t row) {
-  const auto code = static_cast<std::int32_t>(ids.at(row));
-  return code == kMissingCode ? std::string_view() : ids.categories()[code];
-}
 
 Table slice(const Table& table, std::size_t first, std::size_t count) {
   if (count == table.rows()) return table;
@@ -31,10 +30,16 @@ struct Predictions::Part {
   std::vector<std::int32_t> predicted = {};
   /// Without columns unless they are asked for.
   Matrix effects = {};
+  /// For each feature.
+  std::vector<const Column*> columns = {};
 };
 
 Predictions::Predictions(Model model, PredictionDetail detail, Runtime runtime)
-    : model_(std::move(model)), detail_(std::move(detail)), runtime_(std::move(runtime)) {}
+    : model_(std::move(model)), detail_(std::move(detail)), runtime_(std::move(runtime)) {
+  for (std::size_t i = 0; detail_.explained && i < model_.features().size(); ++i) {
+    if (model_.data().summaries.words_of(i) != nullptr) texts_.push_back(i);
+  }
+}
 
 void Predictions::write_header(Output& output) const {
   CsvWriter csv(output);
@@ -44,6 +49,7 @@ void Predictions::write_header(Output& output) const {
   if (detail_.explained) {
     for (const Feature& feature : model_.features()) csv.text("effect_" + feature.name);
     csv.text("baseline");
+    for (const std::size_t text : texts_) csv.text("words_" + model_.features()[text].name);
   }
   csv.end_row();
 }
@@ -52,11 +58,13 @@ void Predictions::write(const RowsRead& rows, Output& output) const {
   for_each_part(rows, [&](const Part& part) {
     write_rows(output, part.predicted.size(), runtime_.threads,
                [&](std::size_t row, CsvWriter& csv) {
-                 if (rows.data.ids) csv.text(id_of(*rows.data.ids, part.first_row + row));
+                 if (rows.data.ids) csv.text(rows.data.ids->string_at(part.first_row + row));
                  csv.text(model_.classes()[part.predicted[row]]);
                  for (const double probability : part.probabilities.row(row))
                    csv.number(probability);
                  for (const double effect : part.effects.row(row)) csv.number(effect);
+                 for (const auto& each : words(part, row))
+                   csv.text(fmt::to_string(fmt::join(each, " ")));
                  csv.end_row();
                });
   });
@@ -69,12 +77,15 @@ Json Predictions::json(const RowsRead& rows) const {
   }
   for_each_part(rows, [&](const Part& part) {
     for (std::size_t row = 0; row < part.predicted.size(); ++row) {
-      if (rows.data.ids) json["ids"].push_back(id_of(*rows.data.ids, part.first_row + row));
+      if (rows.data.ids) json["ids"].push_back(rows.data.ids->string_at(part.first_row + row));
       json["predictions"].push_back(model_.classes()[part.predicted[row]]);
       json["probabilities"].push_back(part.probabilities.row(row));
       if (!detail_.explained) continue;
       json["effects"].push_back(part.effects.row(row).first(model_.features().size()));
       json["baselines"].push_back(part.effects.row(row).back());
+      const auto found = words(part, row);
+      for (std::size_t i = 0; i < found.size(); ++i)
+        json["words"][model_.features()[texts_[i]].name].push_back(found[i]);
     }
   });
   return json;
@@ -90,6 +101,7 @@ void Predictions::for_each_part(const RowsRead& rows,
     Part part{first, model_.probabilities(table, runtime_)};
     part.predicted = most_probable(part.probabilities);
     if (detail_.explained) part.effects = effects(table, part.predicted);
+    if (!texts_.empty()) part.columns = model_.data().schema.columns_in(table);
     use(part);
   }
 }
@@ -108,6 +120,19 @@ Matrix Predictions::effects(const Table& table, std::span<const std::int32_t> pr
     }
   }
   return chosen;
+}
+
+std::vector<std::vector<std::string>> Predictions::words(const Part& part, std::size_t row) const {
+  std::vector<std::vector<std::string>> words;
+  for (const std::size_t feature : texts_) {
+    const std::string_view text = part.columns[feature]->string_at(row);
+    auto& own = words.emplace_back();
+    for (TellingWord& telling :
+         telling_words(text, model_.explain_words(feature, text),
+                       detail_.explained_class.value_or(part.predicted[row])))
+      own.push_back(std::move(telling.word));
+  }
+  return words;
 }
 
 std::size_t Predictions::scores_a_row() const {

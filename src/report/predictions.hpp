@@ -38,10 +38,15 @@ class Predictions {
   /// For each row, each feature's contribution to the explained class's score, then the baseline.
   [[nodiscard]] Matrix effects(const Table& table, std::span<const std::int32_t> predicted) const;
   [[nodiscard]] std::size_t scores_a_row() const;
+  /// For each text feature, the row's words that speak most for the explained class.
+  [[nodiscard]] std::vector<std::vector<std::string>> words(const Part& part,
+                                                            std::size_t row) const;
 
   Model model_;
   PredictionDetail detail_;
   Runtime runtime_;
+  /// The features of free text, if predictions are explained.
+  std::vector<std::size_t> texts_;
 };
 
 }  // namespace sturdyboost

@@ -1,6 +1,9 @@
 #include "select/folds.hpp"
 
+#include <sturdyboost/error.hpp>
+
 #include <algorithm>
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <numeric>
 #include <optional>
 #include <tuple>
@@ -70,15 +73,35 @@ bool repeats_by_nature(const Unit& unit, double log_expected, std::size_t sample
   return log_expected > kLogPlausibleRepeats || (unit.mixed_labels && unit.size >= 6);
 }
 
+/// A text that few rows share makes them copies, whatever else they hold. Returns which rows have a
+/// text that is too uncommon to be a stock phrase.
+std::vector<bool> add_texts(std::span<std::uint64_t> keys, std::span<const std::uint64_t> texts) {
+  constexpr std::size_t kFewRows = 8;
+  boost::unordered_flat_map<std::uint64_t, std::size_t> holders(texts.size());
+  for (const std::uint64_t text : texts) ++holders[text];
+  std::vector<bool> is_uncommon(texts.size());
+  for (std::size_t row = 0; row < texts.size(); ++row) {
+    const std::size_t rows = holders[texts[row]];
+    keys[row] = rows <= kFewRows ? texts[row] : mix(texts[row], keys[row]);
+    is_uncommon[row] = rows <= std::max<std::size_t>(texts.size() / 50, 2);
+  }
+  return is_uncommon;
+}
+
 std::vector<std::uint64_t> keys_of_copies(const Problem& problem, const Units& units,
-                                          const Context& context) {
+                                          const Context& context,
+                                          std::span<const std::uint64_t> text_keys = {}) {
   std::vector<std::uint64_t> keys = pattern_hashes(*problem.data, context);
+  const std::vector<bool> has_uncommon_text = add_texts(keys, text_keys);
   std::vector<Unit> repeated = units.by(keys);
   std::erase_if(repeated, [](const Unit& unit) { return unit.size == 1; });
   if (repeated.empty()) return keys;
 
-  const auto log_expected =
-      units.sample().take<double>(log_expected_repeats(*problem.data, context));
+  std::vector<double> of_rows = log_expected_repeats(*problem.data, context);
+  for (std::size_t row = 0; row < has_uncommon_text.size(); ++row) {
+    if (has_uncommon_text[row]) of_rows[row] = kLogPlausibleRepeats;
+  }
+  const auto log_expected = units.sample().take<double>(of_rows);
   std::unordered_set<std::uint64_t> natural;
   for (const Unit& unit : repeated) {
     if (repeats_by_nature(unit, log_expected[unit.first], log_expected.size()))
@@ -132,11 +155,12 @@ std::vector<double> deal_by_time(std::vector<Unit>& dealt, std::span<const doubl
 
 }  // namespace
 
-ProblemWithRecords::ProblemWithRecords(const Problem& problem, const Context& context)
+ProblemWithRecords::ProblemWithRecords(const Problem& problem, const Context& context,
+                                       std::span<const std::uint64_t> text_keys)
     : problem_(problem) {
   if (!problem.records.empty()) return;
-  records_ = keys_of_copies(problem, Units(problem, context), context);
-  join_near_copies(records_, problem, context);
+  records_ = keys_of_copies(problem, Units(problem, context), context, text_keys);
+  if (text_keys.empty()) join_near_copies(records_, problem, context);
   problem_.records = records_;
 }
 
@@ -166,6 +190,14 @@ Folds::Folds(const Problem& problem, std::size_t count, const Context& context)
     for (std::size_t row = block.begin; row < block.end; ++row)
       folds_[row] = static_cast<std::uint8_t>(assign(row));
   });
+}
+
+Folds Folds::at_least_two(const Problem& problem, std::size_t count, const Context& context) {
+  Folds folds(problem, count, context);
+  if (folds.count() >= 2) return folds;
+  throw InputError(
+      "training needs rows to hold out, but all of them are one group, one moment or copies of one "
+      "record; give more, or choose another method and plain columns");
 }
 
 std::vector<double> Folds::select(std::size_t fold, bool within) const {

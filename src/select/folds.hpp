@@ -12,7 +12,9 @@ namespace sturdyboost {
 /// A problem that knows its records: which rows are exact or near copies of one another.
 class ProblemWithRecords {
  public:
-  ProblemWithRecords(const Problem& problem, const Context& context);
+  /// `text_keys`, unless empty, has a key for each row that near copies of its texts share.
+  ProblemWithRecords(const Problem& problem, const Context& context,
+                     std::span<const std::uint64_t> text_keys = {});
   ProblemWithRecords(const ProblemWithRecords&) = delete;
   ProblemWithRecords& operator=(const ProblemWithRecords&) = delete;
 
@@ -32,6 +34,9 @@ class Folds {
  public:
   /// There may be too few independent rows for `count` folds. The folds depend on `problem.seed`.
   Folds(const Problem& problem, std::size_t count, const Context& context);
+
+  /// Throws if nothing can be held out.
+  static Folds at_least_two(const Problem& problem, std::size_t count, const Context& context);
 
   /// Below 2 if nothing can be held out.
   [[nodiscard]] std::size_t count() const { return count_; }

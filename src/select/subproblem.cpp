@@ -10,7 +10,7 @@ Table sample_table(const Table& table, const RowSample& sample) {
   std::vector<Column> columns;
   for (const Column& column : table.columns()) {
     std::vector<double> values = sample.gather([&](std::size_t row) { return column.at(row); });
-    if (column.kind() == ColumnKind::kCategory) {
+    if (is_coded(column.kind())) {
       columns.push_back(
           Column::categorical(column.name(), {values.begin(), values.end()},
                               {column.categories().begin(), column.categories().end()}));

@@ -38,8 +38,7 @@ std::vector<bool> incomplete_rows(const Table& table) {
   for (const Column& column : table.columns()) {
     const std::vector<double> values = values_of(column);
     for (std::size_t row = 0; row < values.size(); ++row) {
-      const bool has_no_code =
-          column.kind() == ColumnKind::kCategory && values[row] == kMissingCode;
+      const bool has_no_code = is_coded(column.kind()) && values[row] == kMissingCode;
       if (has_no_code || std::isnan(values[row])) incomplete[row] = true;
     }
   }
@@ -105,7 +104,12 @@ Digest digest_of(const Dataset& data) {
   for (const Column& column : data.features.columns()) {
     digest.whole(static_cast<std::uint64_t>(column.kind()));
     for (const std::string& category : column.categories()) digest.text(category);
+    // Journals hold cells in which all the rarer of so many categories were one.
+    if (column.categories().size() > kValueBins) digest.text("scored");
     for (const double value : values_of(column)) digest.real(value);
+    for (std::size_t i = 1; i < column.width(); ++i) {
+      for (const double value : values_of(column.component(i))) digest.real(value);
+    }
   }
   for (const std::string& name : data.labels.classes) digest.text(name);
   for (const std::int32_t code : data.labels.codes) digest.whole(code);

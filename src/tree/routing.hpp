@@ -24,6 +24,11 @@ class Scores {
   [[nodiscard]] std::size_t stride() const { return stride_; }
   double* operator[](std::size_t output) { return values_.data() + output * stride_; }
   const double* operator[](std::size_t output) const { return values_.data() + output * stride_; }
+  [[nodiscard]] Scores copy() const {
+    Scores same(rows_, outputs_);
+    same.add(*this, 1);
+    return same;
+  }
   void scale(double factor);
   void add(const Scores& other, double factor);
 

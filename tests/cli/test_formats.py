@@ -115,8 +115,8 @@ def test_parquet_types_have_the_values_of_their_text(desk, loans):
     assert list(desk.kinds().values()) == ["date", "date", "number", "number"]
 
 
-def test_a_parquet_column_of_lists_must_be_ignored(desk, loans, clean_model):
-    saved = loans.assign(tags=[[1, 2]] * len(loans)).to_parquet()
+def test_a_parquet_column_of_lists_of_words_must_be_ignored(desk, loans, clean_model):
+    saved = loans.assign(tags=[["new", "web"]] * len(loans)).to_parquet()
     assert "column 'tags' holds list" in desk.refusal(saved)
     assert desk.train(saved, "--ignore", "tags") == clean_model
 

@@ -176,7 +176,7 @@ def test_what_was_understood_is_said_in_a_line(desk, loans):
     desk.train(text(loans, sep=";", decimal=","))
     assert desk.notes.splitlines()[0] == (
         "data.csv: 300 rows of CSV split at ';' with decimal commas; 2 classes in 'label'; "
-        "3 columns of numbers, 1 of text"
+        "3 columns of numbers, 1 of categories"
     )
 
 

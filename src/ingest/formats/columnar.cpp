@@ -20,6 +20,7 @@ namespace {
 std::optional<ColumnKind> declared_kind(StoredType type) {
   if (type == StoredType::kNumber || type == StoredType::kDuration) return ColumnKind::kNumber;
   if (type == StoredType::kMoment) return ColumnKind::kDate;
+  if (type == StoredType::kNumberList) return ColumnKind::kVector;
   return type == StoredType::kText ? std::nullopt : std::optional(ColumnKind::kCategory);
 }
 
@@ -54,7 +55,7 @@ class ColumnarSource final : public TableSource {
       header_.columns.push_back({.name = tidied(column.name),
                                  .kind = declared_kind(column.type),
                                  .is_index = std::ranges::count(index, column.name) > 0,
-                                 .has_text = column.type != StoredType::kOther});
+                                 .has_text = column.type < StoredType::kNumberList});
     }
   }
 
@@ -93,7 +94,8 @@ class ColumnarSource final : public TableSource {
   void start(const ReadPlan& plan) {
     for (const auto& request : plan.requests) {
       const StoredColumn& column = schema_.columns[request.column];
-      if (column.type == StoredType::kOther) {
+      if (column.type == StoredType::kOther ||
+          (column.type == StoredType::kNumberList && request.as_text)) {
         throw InputError(fmt::format(
             "column {} holds {}, not numbers, dates or text; leave it out with --ignore",
             in_quotes(column.name), column.type_name));
@@ -116,7 +118,7 @@ class ColumnarSource final : public TableSource {
   /// A duration is in seconds, as it is among the features.
   [[nodiscard]] StoredTexts texts_of(const StoredBatch& rows, std::size_t column) const {
     const StoredType type = schema_.columns[column].type;
-    if (type == StoredType::kOther) return {"", std::vector<std::int32_t>(rows.rows() + 1)};
+    if (type >= StoredType::kNumberList) return {"", std::vector<std::int32_t>(rows.rows() + 1)};
     if (type != StoredType::kDuration) return rows.texts(position_.at(column));
     StoredTexts texts{"", {0}};
     for (const double seconds : rows.numbers(position_.at(column))) {
@@ -131,8 +133,12 @@ class ColumnarSource final : public TableSource {
     RowBatch batch{.rows = rows.rows()};
     for (const ReadPlan::Request& request : plan.requests) {
       const auto kind = header_.columns[request.column].kind;
-      const bool is_measured = kind == ColumnKind::kNumber || kind == ColumnKind::kDate;
-      if (is_measured && !request.as_text) {
+      if (kind == ColumnKind::kVector) {
+        batch.columns.emplace_back(rows.lists(position_.at(request.column)));
+        continue;
+      }
+      const bool has_numbers = kind && is_measured(*kind);
+      if (has_numbers && !request.as_text) {
         batch.columns.emplace_back(rows.numbers(position_.at(request.column)));
         continue;
       }
@@ -140,7 +146,7 @@ class ColumnarSource final : public TableSource {
       Cells& cells = batch.columns.emplace_back();
       for (std::size_t row = 0; row < batch.rows; ++row) {
         const std::string_view cell = trimmed(texts.at(row));
-        if (!is_measured || cell != "nan") cells.set_word(row, cell, first_row + row);
+        if (!has_numbers || cell != "nan") cells.set_word(row, cell, first_row + row);
       }
     }
     if (plan.keeps_records) batch.records = records_of(rows, first_row);

@@ -8,8 +8,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
+#include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace sturdyboost {
@@ -69,6 +72,9 @@ struct AuditView {
   std::size_t flagged;
   /// For each row, the features whose values speak against its label. May be empty.
   std::vector<std::string> reasons;
+  /// The file's columns of free text, and the words to mark in a cell, by its row and column.
+  std::set<std::size_t> text_columns;
+  std::map<std::pair<std::size_t, std::size_t>, std::vector<std::string>> telling_words;
 };
 
 }  // namespace sturdyboost

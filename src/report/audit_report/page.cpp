@@ -2,6 +2,7 @@
 #include "report/audit_report/views.hpp"
 #include "report/output/json.hpp"
 #include "support/wording.hpp"
+#include "words/highlights.hpp"
 
 #include <algorithm>
 #include <array>
@@ -89,12 +90,25 @@ Json milestones(const AuditView& view) {
   return list;
 }
 
+Json cell_json(const AuditView& view, std::size_t row, std::size_t column, std::string_view cell) {
+  const bool is_text = view.text_columns.contains(column);
+  const auto words = view.telling_words.find({row, column});
+  Json passages = Json::array();
+  for (const auto& [text, is_marked] : highlighted(
+           cell, words == view.telling_words.end() ? std::vector<std::string>() : words->second,
+           is_text ? 400 : 80))
+    passages.push_back({{"text", text}, {"marked", is_marked}});
+  return {{"is_text", is_text}, {"passages", passages}};
+}
+
 Json suspects(const AuditView& view) {
   std::vector<std::size_t> own = view.own_columns();
   const auto id = view.file.identifier();
   // A report is passed around, and a column may have been left out for being private.
   std::erase_if(own,
                 [&](std::size_t column) { return column == id || view.file.is_ignored(column); });
+  std::erase_if(own,
+                [&](std::size_t column) { return !view.file.header.columns[column].has_text; });
   const std::size_t all_columns = own.size();
   own.resize(std::min(all_columns, kMostColumns));
   Json columns = Json::array();
@@ -106,7 +120,8 @@ Json suspects(const AuditView& view) {
   for (const std::size_t row : std::span(view.ranking).first(count)) {
     const auto cells = view.file.records.row(view.file_rows[row]);
     Json values = Json::array();
-    for (const std::size_t column : own) values.push_back(shortened(cells[column], 80));
+    for (const std::size_t column : own)
+      values.push_back(cell_json(view, row, column, cells[column]));
     rows.push_back({{"row", view.file_rows[row] + 1},
                     {"id", id ? shortened(cells[*id], 80) : ""},
                     {"label", view.label(row)},
