@@ -14,3 +14,7 @@ target_link_libraries(fuzz_model_file PRIVATE sturdyboost header_libraries)
 add_fuzz_target(fuzz_table table.cpp)
 target_include_directories(fuzz_table PRIVATE ../src)
 target_link_libraries(fuzz_table PRIVATE sturdyboost header_libraries)
+
+add_fuzz_target(fuzz_review_state review_state.cpp)
+target_include_directories(fuzz_review_state PRIVATE ../src)
+target_link_libraries(fuzz_review_state PRIVATE sturdyboost header_libraries)

@@ -32,6 +32,8 @@ struct ReviewSettings {
   NoiseKnowledge knowledge = {};
   /// If not given, that of the state file's last batch, or else `kFixAndCount`.
   std::optional<ReviewGoal> goal = std::nullopt;
+  /// As in `TrainSettings`.
+  std::string encoder = {};
 };
 
 /// A row to check.

@@ -18,7 +18,7 @@ using namespace nb::literals;
 using Unlocked = nb::call_guard<nb::gil_scoped_release>;
 
 ReviewSettings review_settings(const TrainSettings& training, std::optional<ReviewGoal> goal) {
-  return {training.options, training.seed, training.knowledge, goal};
+  return {training.options, training.seed, training.knowledge, goal, training.encoder};
 }
 
 Review start_review(const Dataset& data, const TrainSettings& training,

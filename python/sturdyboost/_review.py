@@ -121,7 +121,8 @@ class Review:
         estimator = SturdyBoostClassifier(**parameters)
         self._threads = threads_from(estimator.n_jobs)
         known = {"verified": verified, "groups": groups, "times": times, "ids": ids}
-        self._rows = to_rows(to_table(X), y, sample_weight, sources=sources, **known)
+        table = to_table(X, text_features=estimator.text_features)
+        self._rows = to_rows(table, y, sample_weight, sources=sources, **known)
         self._index = shared_index(X=X, y=y, sample_weight=sample_weight, sources=sources, **known)
         with worded_with(estimator._names), progress_line(estimator.verbose) as on_progress:
             self._engine = _core.Review.start(

@@ -243,7 +243,7 @@ AnswerModel::AnswerModel(const Clues& clues, std::span<const Answer> answers, st
                          const Context& context)
     : clues_(&clues),
       landmark_rows_(choose_landmarks(clues, answers, classes)),
-      landmarks_(clues.kernel, landmark_rows_),
+      landmarks_(clues.kernel, landmark_rows_, context),
       shared_(count_shared_weights(clues)),
       offsets_(classes, classes),
       pulls_(classes * landmarks_.padded_count()) {

@@ -17,7 +17,7 @@ constexpr double kYieldWorthChecking = 0.05;
 /// A suspect that the model would put right unaided teaches it little, so its doubt counts too.
 constexpr double kWeightOfDoubt = 0.4;
 /// This share of the chances is spread evenly, so that errors that nobody suspects can be drawn.
-constexpr double kEvenShare = 0.3;
+constexpr double kEvenShare = 0.36;
 
 /// Moves the rows that are most worth checking from the pool into the result, best first.
 std::vector<std::size_t> take_suspects(std::vector<std::size_t>& pool, std::size_t count,
@@ -110,7 +110,7 @@ double share_to_draw(const Outlook& outlook, const ReviewProgress& progress, Rev
   if (outlook.is_exhausted) return 0.9;
   const auto [low, high] = progress.wrong_share_interval;
   const bool is_precise = high - low < std::max(0.01, progress.wrong_share / 5);
-  return is_precise ? 0.2 : 0.62;
+  return is_precise ? 0.2 : 0.6;
 }
 
 BatchRecord choose_batch(const Beliefs& beliefs, const Ledger& ledger, const Outlook& outlook,

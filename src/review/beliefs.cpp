@@ -46,36 +46,38 @@ Matrix confusion_from(std::span<const std::int64_t> totals, std::size_t classes)
 
 }  // namespace
 
-Beliefs::Beliefs(const Clues& clues, const Ledger& ledger, const Context& context)
-    : suspicion(clues.labels.size()),
-      doubt(suspicion.size()),
-      p_wrong(suspicion.size()),
-      likeliest(suspicion.size(), kCannotTell),
-      confidence(suspicion.size()) {
+Beliefs learn_from_answers(const Clues& clues, const Ledger& ledger, const Context& context) {
+  const std::size_t rows = clues.labels.size();
+  Beliefs beliefs{.suspicion = std::vector<float>(rows),
+                  .doubt = std::vector<float>(rows),
+                  .p_wrong = std::vector<double>(rows),
+                  .likeliest = std::vector(rows, kCannotTell),
+                  .confidence = std::vector<float>(rows),
+                  .confusion = {}};
   const std::size_t classes = ledger.classes().size();
   const std::vector<Answer> answers = ledger.settled();
   const AnswerModel model(clues, answers, classes, context);
   const double audit_share =
       kAnswersToEqualAudit / (kAnswersToEqualAudit + static_cast<double>(answers.size()));
-  for (const Answer& answer : answers) likeliest[answer.row] = answer.label;
+  for (const Answer& answer : answers) beliefs.likeliest[answer.row] = answer.label;
 
   const auto judge = [&](std::size_t row, std::span<double> chances, std::vector<float>& scratch) {
     const std::int32_t label = clues.labels[row];
-    if (likeliest[row] != kCannotTell) {
-      make_certain(chances, likeliest[row]);
+    if (beliefs.likeliest[row] != kCannotTell) {
+      make_certain(chances, beliefs.likeliest[row]);
     } else if (ledger.is_verified(row) || clues.is_trusted[label]) {
       make_certain(chances, label);
     } else {
       model.predict(row, chances, scratch);
-      suspicion[row] = static_cast<float>(1 - chances[label]);
-      doubt[row] = static_cast<float>(1 - std::ranges::max(chances));
+      beliefs.suspicion[row] = static_cast<float>(1 - chances[label]);
+      beliefs.doubt[row] = static_cast<float>(1 - std::ranges::max(chances));
       lean_on_audit(chances, clues, row, audit_share);
     }
     const auto best = std::ranges::max_element(chances);
-    p_wrong[row] = std::clamp(1 - chances[label], 0.0, 1.0);
-    likeliest[row] =
+    beliefs.p_wrong[row] = std::clamp(1 - chances[label], 0.0, 1.0);
+    beliefs.likeliest[row] =
         *best > chances[label] ? static_cast<std::int32_t>(best - chances.begin()) : label;
-    confidence[row] = static_cast<float>(*best);
+    beliefs.confidence[row] = static_cast<float>(*best);
   };
   const auto judge_stripe = [&](RowRange stripe, std::int64_t* totals) {
     std::vector<double> chances(classes);
@@ -87,8 +89,9 @@ Beliefs::Beliefs(const Clues& clues, const Ledger& ledger, const Context& contex
             static_cast<std::int64_t>(chances[k] * kUnitsOfChance);
     }
   };
-  confusion = confusion_from(
-      sum_own_stripes(context, suspicion.size(), 500, classes * classes, judge_stripe), classes);
+  beliefs.confusion =
+      confusion_from(sum_own_stripes(context, rows, 500, classes * classes, judge_stripe), classes);
+  return beliefs;
 }
 
 }  // namespace sturdyboost

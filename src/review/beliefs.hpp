@@ -12,8 +12,6 @@ namespace sturdyboost {
 
 /// What the answers so far say of each row.
 struct Beliefs {
-  Beliefs(const Clues& clues, const Ledger& ledger, const Context& context);
-
   /// For choosing rows: the chances that the label is wrong, and that the likeliest class is. They
   /// expect errors until answers show otherwise, since labels alone hide those with a pattern.
   std::vector<float> suspicion;
@@ -26,5 +24,7 @@ struct Beliefs {
   /// Row: true class; column: given label. Each row sums to 1.
   Matrix confusion;
 };
+
+Beliefs learn_from_answers(const Clues& clues, const Ledger& ledger, const Context& context);
 
 }  // namespace sturdyboost

@@ -48,6 +48,7 @@ std::vector<float> credit_of(std::span<const std::int32_t> labels, const Audit& 
 /// A part for each of the commonest values or, if `may_cut` a measurement, for each stretch of it.
 /// Part 0 has the missing and the rare values.
 std::optional<Grouping> grouping_by(const Column& column, bool may_cut) {
+  if (!is_measured(column.kind()) && column.kind() != ColumnKind::kCategory) return std::nullopt;
   std::vector<double> seen;
   std::map<double, std::size_t> counts;
   const bool has_codes = column.kind() == ColumnKind::kCategory;

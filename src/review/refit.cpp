@@ -51,7 +51,7 @@ Model refit_on_beliefs(const Ledger& ledger, const Beliefs& beliefs, TrainSettin
       "The model learnt from {} and from the labels that they suggest for the other rows. A score "
       "on those labels flatters it.",
       counted(ledger.settled().size(), "answer")));
-  model.coders.clear();
+
   return compile(std::move(model));
 }
 

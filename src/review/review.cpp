@@ -76,7 +76,8 @@ struct Review::State {
     const Ledger& ledger = log.ledger();
     const TrainSettings training{.options = settings.options,
                                  .seed = ledger.seed().value_or(settings.seed),
-                                 .knowledge = settings.knowledge};
+                                 .knowledge = settings.knowledge,
+                                 .encoder = settings.encoder};
     first = std::make_shared<const FirstFit>(
         *data, training, train_past_idle_columns(*data, training, runtime), runtime);
     goal = settings.goal.value_or(ledger.batches().empty() ? ReviewGoal::kFixAndCount
@@ -104,7 +105,8 @@ struct Review::State {
   void learn(const Runtime& runtime) {
     const Ledger& ledger = log.ledger();
     if (beliefs != nullptr && revision == ledger.revision()) return;
-    auto learnt = std::make_shared<const Beliefs>(first->clues, ledger, Context(runtime));
+    auto learnt =
+        std::make_shared<const Beliefs>(learn_from_answers(first->clues, ledger, Context(runtime)));
     outlook = outlook_of(*learnt, ledger, goal);
     audit = std::make_shared<const Audit>(audit_after_answers(
         first->audit, ledger, *learnt, progress_of(ledger, *learnt, outlook, goal)));
@@ -257,9 +259,9 @@ Model Review::refit(const Runtime& runtime) const {
   const Ledger& ledger = state_->log.ledger();
   if (ledger.settled().empty()) return first_model();
   const std::shared_ptr<const Beliefs> beliefs =
-      state_->revision == ledger.revision()
-          ? state_->beliefs
-          : std::make_shared<const Beliefs>(state_->first->clues, ledger, Context(runtime));
+      state_->revision == ledger.revision() ? state_->beliefs
+                                            : std::make_shared<const Beliefs>(learn_from_answers(
+                                                  state_->first->clues, ledger, Context(runtime)));
   return refit_on_beliefs(ledger, *beliefs, state_->first->settings, runtime);
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "review/row_space.hpp"
+#include "review/word_space.hpp"
 
 namespace sturdyboost {
 
@@ -24,7 +25,7 @@ class RowKernel {
   class Landmarks {
    public:
     /// The kernel must outlive this.
-    Landmarks(const RowKernel& kernel, std::span<const std::size_t> rows);
+    Landmarks(const RowKernel& kernel, std::span<const std::size_t> rows, const Context& context);
 
     /// The number of landmarks, rounded up to whole vectors.
     [[nodiscard]] std::size_t padded_count() const { return padded_count_; }
@@ -35,12 +36,17 @@ class RowKernel {
     std::size_t padded_count_;
     RowSpace::Landmarks features_;
     RowSpace::Landmarks opinions_;
+    std::vector<WordSpace::Landmarks> texts_;
   };
 
  private:
+  RowKernel(const std::vector<WeightedColumn>& columns, const Matrix& held_out,
+            const Context& context);
+
   std::size_t rows_;
   RowSpace features_;
   RowSpace opinions_;
+  std::vector<WordSpace> texts_;
 };
 
 }  // namespace sturdyboost

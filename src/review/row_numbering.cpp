@@ -60,11 +60,19 @@ std::uint64_t digest_of(const Column& column, std::span<const std::size_t> numbe
       digest.add(sparse->indices[i], hash_of_number(sparse->values[i]));
     return digest.value();
   }
+  if (column.kind() == ColumnKind::kVector) {
+    for (std::size_t row = 0; row < column.rows(); ++row) {
+      std::uint64_t hash = 0;
+      for (const float entry : column.vector_at(row)) hash = mix(hash, hash_of_number(entry));
+      digest.add(row, hash);
+    }
+    return digest.value();
+  }
   std::vector<double> values(column.rows());
   column.read(0, values);
   std::vector<std::uint64_t> hashes{kHashOfMissing};
   for (const std::string& name : column.categories()) hashes.push_back(hash_of_category(name));
-  const bool has_codes = column.kind() == ColumnKind::kCategory;
+  const bool has_codes = is_coded(column.kind());
   for (std::size_t row = 0; row < values.size(); ++row) {
     digest.add(row, has_codes ? hashes[static_cast<std::size_t>(values[row] + 1)]
                               : hash_of_number(values[row]));
@@ -93,7 +101,7 @@ DataRecord digests_of(const Dataset& data, std::span<const std::size_t> numbers)
 std::vector<std::uint64_t> keys_of(const Dataset& data) {
   if (!data.ids) return {};
   const Column& ids = *data.ids;
-  const bool has_codes = !ids.categories().empty();
+  const bool has_codes = is_coded(ids.kind());
   std::vector<std::uint64_t> keys(data.rows());
   for (std::size_t row = 0; row < keys.size(); ++row) {
     const double value = ids.at(row);

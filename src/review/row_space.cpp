@@ -5,6 +5,7 @@
 #include <cmath>
 #include <functional>
 
+#include "support/random.hpp"
 #include "support/row_loops.hpp"
 
 namespace sturdyboost {
@@ -45,37 +46,81 @@ void standardise(std::span<double> values, double weight) {
   }
 }
 
-bool has_levels(const WeightedColumn& each) { return each.column->kind() == ColumnKind::kCategory; }
+bool has_levels(const WeightedColumn& each) { return each.column.kind() == ColumnKind::kCategory; }
+
+double total_weight_of(std::span<const WeightedColumn> columns) {
+  double total = 0;
+  for (const WeightedColumn& each : columns) total += each.weight;
+  return total;
+}
+
+/// Writes the direction of a vector, so that distances go by the cosine. If `out` is the shorter,
+/// entries are added together with random signs, which keeps distances roughly as they were.
+void write_direction(std::span<const float> vector, std::span<float> out) {
+  double squares = 0;
+  for (const double entry : vector) squares += entry * entry;
+  if (!std::isfinite(squares) || squares == 0) return;
+  const double scale = 1 / std::sqrt(squares);
+  for (std::size_t i = 0; i < vector.size(); ++i)
+    out[i % out.size()] += static_cast<float>((mix(0, i) % 2 == 0 ? scale : -scale) * vector[i]);
+}
 
 }  // namespace
 
 RowSpace::RowSpace(std::vector<WeightedColumn> columns, std::size_t rows, const Context& context) {
   const std::size_t most = std::clamp(kMostCoordinates / rows, kFewestAxes, kMostAxes);
-  const auto total_of = [&] {
-    double total = 0;
-    for (const WeightedColumn& each : columns) total += each.weight;
-    return total;
-  };
-  const double total = total_of();
+  const double total = total_weight_of(columns);
   std::ranges::stable_sort(columns, std::greater(), &WeightedColumn::weight);
-  columns.resize(std::min(columns.size(), most));
-  const double scale = total / std::max(total_of(), 1e-300);
+  if (columns.size() > most)
+    columns.erase(columns.begin() + static_cast<std::ptrdiff_t>(most), columns.end());
+  const double kept = std::max(total_weight_of(columns), 1e-300);
   std::ranges::stable_sort(columns, {}, has_levels);
+  std::vector<std::size_t> starts{0};
   for (WeightedColumn& each : columns) {
-    each.weight *= scale;
+    const auto affordable =
+        static_cast<std::size_t>(static_cast<double>(most) * each.weight / kept);
+    starts.push_back(starts.back() + std::clamp<std::size_t>(each.column.width(), 1,
+                                                             std::max(affordable, kFewestAxes)));
+    each.weight *= total / kept;
     if (has_levels(each)) category_weights_.push_back(static_cast<float>(each.weight));
   }
-  axes_ = columns.size() - category_weights_.size();
+  axes_ = starts.back() - category_weights_.size();
 
   points_.resize(rows * width());
-  context.parallel_for(columns.size(), [&](std::size_t axis) {
+  context.parallel_for(columns.size(), [&](std::size_t i) {
+    if (columns[i].column.kind() == ColumnKind::kVector)
+      return place_vectors(columns[i], starts[i], starts[i + 1] - starts[i]);
     std::vector<double> values(rows);
-    columns[axis].column->read(0, values);
-    if (axis < axes_) standardise(values, columns[axis].weight);
+    columns[i].column.read(0, values);
+    if (!has_levels(columns[i])) standardise(values, columns[i].weight);
     for (std::size_t row = 0; row < rows; ++row)
-      points_[row * width() + axis] = static_cast<float>(values[row]);
+      points_[row * width() + starts[i]] = static_cast<float>(values[row]);
   });
   measure_lengths(rows);
+}
+
+void RowSpace::place_vectors(const WeightedColumn& vectors, std::size_t first_axis,
+                             std::size_t axes) {
+  const std::size_t rows = vectors.column.rows();
+  const auto own = [&](std::size_t row) {
+    return std::span(points_).subspan(row * width() + first_axis, axes);
+  };
+  std::vector<double> means(axes);
+  double variance = 0;
+  for (std::size_t row = 0; row < rows; ++row) {
+    write_direction(vectors.column.vector_at(row), own(row));
+    for (std::size_t axis = 0; axis < axes; ++axis) {
+      const double value = own(row)[axis];
+      means[axis] += value / static_cast<double>(rows);
+      variance += value * value / static_cast<double>(rows);
+    }
+  }
+  for (const double mean : means) variance -= mean * mean;
+  const double scale = std::sqrt(vectors.weight / std::max(variance, 1e-9));
+  for (std::size_t row = 0; row < rows; ++row) {
+    for (std::size_t axis = 0; axis < axes; ++axis)
+      own(row)[axis] = static_cast<float>((own(row)[axis] - means[axis]) * scale);
+  }
 }
 
 RowSpace RowSpace::of_chances(const Matrix& chances) {

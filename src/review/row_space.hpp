@@ -13,14 +13,14 @@ namespace sturdyboost {
 
 /// A feature, and its share of the distance between rows.
 struct WeightedColumn {
-  const Column* column;
+  Column column;
   double weight;
 };
 
 /// Rows as points. Two usual rows lie at a squared distance of twice the columns' total weight.
 class RowSpace {
  public:
-  /// Of very many columns, only the heaviest are kept.
+  /// No column is free text. Of very many, only the heaviest are kept.
   RowSpace(std::vector<WeightedColumn> columns, std::size_t rows, const Context& context);
   /// The square roots of each row's chances, so that distances are Hellinger's.
   static RowSpace of_chances(const Matrix& chances);
@@ -52,6 +52,7 @@ class RowSpace {
   [[nodiscard]] std::span<const float> point(std::size_t row) const {
     return std::span(points_).subspan(row * width(), width());
   }
+  void place_vectors(const WeightedColumn& vectors, std::size_t first_axis, std::size_t axes);
   void measure_lengths(std::size_t rows);
 
   /// A point is this many coordinates, and then a code for each categorical column.

@@ -14,6 +14,8 @@ namespace {
 /// found, the second.
 constexpr double kCleanShare = 0.02;
 constexpr double kCleanShareWithoutErrors = 0.05;
+/// Until so many errors are ruled out, a draw may yet meet a pattern that the model has missed.
+constexpr double kShareLeftToRuleOut = 0.1;
 
 std::string whole_rows(double count) {
   return with_commas(static_cast<std::size_t>(std::round(count)));
@@ -45,6 +47,12 @@ void advise(ReviewProgress& progress, const Ledger& ledger, const Outlook& outlo
         "model "
         "does not suspect may remain.",
         yield);
+  } else if (progress.most_errors_left > kShareLeftToRuleOut * rows) {
+    progress.is_worth_going_on = true;
+    progress.advice = fmt::format(
+        "Go on: the suspects are seldom wrong, but errors that nobody suspects could still be in "
+        "{} of the labels.",
+        percent(progress.most_errors_left / rows));
   } else if (looks_clean(progress, rows)) {
     progress.advice = fmt::format("You can stop: at most {} of the labels are still wrong.",
                                   percent(progress.most_errors_left / rows));
