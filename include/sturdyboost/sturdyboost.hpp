@@ -3,6 +3,7 @@
 #include <sturdyboost/atomic_file.hpp>
 #include <sturdyboost/audit.hpp>
 #include <sturdyboost/compare.hpp>
+#include <sturdyboost/encoder.hpp>
 #include <sturdyboost/error.hpp>
 #include <sturdyboost/feature.hpp>
 #include <sturdyboost/label_noise.hpp>
@@ -13,6 +14,7 @@
 #include <sturdyboost/options.hpp>
 #include <sturdyboost/potential.hpp>
 #include <sturdyboost/read.hpp>
+#include <sturdyboost/review.hpp>
 #include <sturdyboost/runtime.hpp>
 #include <sturdyboost/study.hpp>
 #include <sturdyboost/synthetic.hpp>

@@ -18,7 +18,9 @@ from ._boosters import (
     WeightBoostClassifier,
 )
 from ._core import VERSION as __version__
+from ._host import fetch_encoder
 from ._peeling import PeelingClassifier
+from ._review import Answer, Proposal, Review, ReviewProgress
 from ._runtime import SturdyBoostWarning
 from ._study import StudyResult, compare, study
 from ._sturdy import NoiseAwareBoostClassifier, SturdyBoostClassifier, audit
@@ -26,6 +28,7 @@ from ._sturdy import NoiseAwareBoostClassifier, SturdyBoostClassifier, audit
 __all__ = [
     "AdaBoostClassifier",
     "AdaBoostRegClassifier",
+    "Answer",
     "Audit",
     "BoostByMajorityClassifier",
     "BoostClassifier",
@@ -39,7 +42,10 @@ __all__ = [
     "MartingaleBoostClassifier",
     "NoiseAwareBoostClassifier",
     "PeelingClassifier",
+    "Proposal",
     "Reason",
+    "Review",
+    "ReviewProgress",
     "RobustBoostClassifier",
     "StudyResult",
     "SturdyBoostClassifier",
@@ -49,6 +55,7 @@ __all__ = [
     "audit",
     "compare",
     "datasets",
+    "fetch_encoder",
     "load",
     "study",
 ]

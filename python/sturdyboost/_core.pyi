@@ -21,6 +21,8 @@ class ColumnKind(enum.Enum):
     NUMBER = 0
     CATEGORY = 1
     DATE = 2
+    TEXT = 3
+    VECTOR = 4
 
 class LabelType(enum.Enum):
     TEXT = 0
@@ -51,7 +53,8 @@ class StoredType(enum.Enum):
     MOMENT = 2
     TEXT = 3
     CATEGORY = 4
-    OTHER = 5
+    NUMBER_LIST = 5
+    OTHER = 6
 
 class UnicodeForm(enum.Enum):
     COMPOSED = 0
@@ -95,14 +98,19 @@ class Table:
     def columns(self) -> list[Column]: ...
 
 def read_texts(
-    name: str, codes: Codes, texts: Sequence[str], kind: ColumnKind | None
+    name: str, codes: Codes, texts: Sequence[str], kind: ColumnKind | None, is_text: bool | None
 ) -> tuple[Column, list[str]]: ...
 def read_texts_like(
     trained: Feature, codes: Codes, texts: Sequence[str], /
 ) -> tuple[Column, list[str]]: ...
 def feature_from_tally(
-    name: str, texts: Sequence[str], rows: Sequence[int], kind: ColumnKind | None
+    name: str,
+    texts: Sequence[str],
+    rows: Sequence[int],
+    kind: ColumnKind | None,
+    is_text: bool | None,
 ) -> tuple[Feature, list[str]]: ...
+def vector_column(name: str, numbers: Array, lengths: Codes, /) -> Column: ...
 def marked_if_identifier(column: Column, /) -> Column: ...
 def ids_among(table: Table, /) -> Column | None: ...
 def group_numbers(names: Column, places: Array, /) -> Array: ...
@@ -164,6 +172,11 @@ class Model:
     def predict(self, table: Table, threads: int, /) -> Codes: ...
     def scores(self, table: Table, threads: int, /) -> Floats: ...
     def explain(self, table: Table, threads: int, /) -> Floats: ...
+    @property
+    def encoder(self) -> str: ...
+    def words_for(
+        self, table: Table, classes: Codes, /
+    ) -> dict[str, list[list[tuple[str, float]]]]: ...
     def margins(self, table: Table, labels: Labels, threads: int, /) -> Floats: ...
     def stages(self, table: Table, threads: int, /) -> Stages: ...
     def with_class_weights(self, weights: Floats, /) -> Model: ...
@@ -205,8 +218,8 @@ def audit_new_rows(
     model: Model, data: Dataset, knowledge: NoiseKnowledge, threads: int, /
 ) -> Audit: ...
 def reasons_against_labels(
-    model: Model, data: Dataset, audit: Audit, threads: int, /
-) -> list[tuple[int, int, float]]: ...
+    model: Model, data: Dataset, audit: Audit, most_rows: int, threads: int, /
+) -> list[tuple[int, int, float, list[str]]]: ...
 
 class OptionInfo:
     name: str
@@ -238,6 +251,7 @@ class Team:
 
 class TrainSettings:
     team: Team | None
+    encoder: str
     method: str
     options: Mapping[str, OptionValue]
     seed: int
@@ -256,6 +270,75 @@ def potential_curve(
 def train(
     data: Dataset, settings: TrainSettings, threads: int, on_progress: OnProgress | None
 ) -> Fit: ...
+
+class ReviewGoal(enum.Enum):
+    FIX_AND_COUNT = 0
+    FIX = 1
+
+class Proposal:
+    row: int
+    is_drawn: bool
+    chance: float
+
+class SignedAnswer:
+    row: int
+    label: int
+    reviewer: str
+
+class Conflict:
+    row: int
+    answers: list[SignedAnswer]
+
+class SimilarRow:
+    row: int
+    similarity: float
+
+class ReviewProgress:
+    checked: int
+    found: int
+    undecided: int
+    wrong_share: float
+    wrong_share_interval: tuple[float, float]
+    errors_left: float
+    errors_left_interval: tuple[float, float]
+    most_errors_left: float
+    is_counted: bool
+    expected_yield: float
+    is_worth_going_on: bool
+    advice: str
+
+class Review:
+    classes: list[str]
+    revision: int
+    first_model: Model
+    notes: list[str]
+    @staticmethod
+    def start(
+        data: Dataset,
+        settings: TrainSettings,
+        goal: ReviewGoal | None,
+        state: str | os.PathLike[str] | None,
+        only_reads: bool,
+        threads: int,
+        on_progress: OnProgress | None,
+    ) -> Review: ...
+    def save(self, path: str | os.PathLike[str], /) -> None: ...
+    def refresh(self) -> bool: ...
+    def next(self, count: int, threads: int, /) -> list[Proposal]: ...
+    def pending(self) -> list[Proposal]: ...
+    def answer(self, rows: list[int], labels: list[int], reviewer: str, /) -> int: ...
+    def undo(self, reviewer: str, /) -> list[int]: ...
+    def find_class(self, text: str, /) -> int | None: ...
+    def add_class(self, name: str, /) -> int: ...
+    def answers(self) -> list[SignedAnswer]: ...
+    def conflicts(self) -> list[Conflict]: ...
+    def update(self, threads: int, /) -> None: ...
+    def audit(self) -> Audit: ...
+    def progress(self) -> ReviewProgress: ...
+    def history(self) -> list[ReviewProgress]: ...
+    def snapshot(self) -> Review: ...
+    def refit(self, threads: int, on_progress: OnProgress | None) -> Model: ...
+    def similar_rows(self, row: int, count: int, /) -> list[SimilarRow]: ...
 
 class NoisePattern:
     def __init__(self, kind: str, confusions: Mapping[str, str], /) -> None: ...
