@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Callable
 from pathlib import Path
 
-from . import cluster, interfaces, methods, noise, scaling, speed
+from . import cluster, interfaces, methods, noise, scaling, speed, text
 from .shapes import SHAPES, UNTUNED_SHAPES
 
 
@@ -17,6 +17,7 @@ def main() -> None:
         "interfaces": lambda: interfaces.main(max(args.threads)),
         "noise": lambda: noise.main(args.data),
         "scaling": lambda: scaling.main(max(args.threads)),
+        "text": lambda: text.main(max(args.threads)),
         "cluster": cluster.main,
     }
     parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)

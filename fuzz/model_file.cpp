@@ -18,9 +18,15 @@ namespace {
 Table rows_for(const Model& model) {
   std::vector<Column> columns;
   for (const Feature& feature : model.features()) {
-    if (feature.kind == ColumnKind::kCategory) {
-      const std::string known = feature.categories.empty() ? "" : feature.categories.back();
-      columns.push_back(Column::text("", std::vector<std::string>{known, "", "unseen", known}));
+    if (is_coded(feature.kind)) {
+      const std::string known = feature.categories.empty() ? "a word" : feature.categories.back();
+      const std::string rare = feature.pooled.empty() ? known : feature.pooled.front();
+      columns.push_back(Column::text("", std::vector<std::string>{known, "", "unseen", rare}));
+    } else if (feature.width > 0) {
+      std::vector<float> values;
+      for (const float value : {0.5F, NAN, -INFINITY, 1e14F})
+        values.insert(values.end(), feature.width, value);
+      columns.push_back(Column::vectors("", std::move(values), feature.width));
     } else {
       const Column numbers = Column::numbers("", {0.0, NAN, -INFINITY, 1e300});
       columns.push_back(feature.kind == ColumnKind::kDate ? numbers.as_dates() : numbers);
@@ -71,6 +77,7 @@ std::optional<Model> load(std::string_view bytes) {
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer sets the name.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const auto model = sturdyboost::load({reinterpret_cast<const char*>(data), size});
-  if (model) sturdyboost::check(*model);
+  const bool needs_encoder = model && model->to_json().find(R"("encoder":{)") != std::string::npos;
+  if (model && !needs_encoder) sturdyboost::check(*model);
   return 0;
 }

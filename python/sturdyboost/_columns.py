@@ -44,7 +44,7 @@ def to_column(
         return _core.Column.view(name, np.zeros(len(vector), np.float32)).as_identifier()
     trained = feature.kind if feature else ColumnKind.TEXT if is_text else None
     if holds_lists(vector):
-        if trained not in (None, ColumnKind.VECTOR):
+        if trained and trained is not ColumnKind.VECTOR:
             raise ValueError(f"column '{name}' holds lists, not {KIND_NAMES[trained]}")
         return vector_column(name, vector)
     if trained not in CODED and (array := typed_values(vector)) is not None:

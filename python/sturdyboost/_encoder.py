@@ -50,7 +50,7 @@ class _Files:
         )
 
     def _path(self, file: str) -> Path | None:
-        if Path(self._name).is_dir():
+        if self._name.startswith((".", "/")) or Path(self._name).is_dir():
             return Path(self._name, file)
         for is_local in (True, False) if self._may_download else (True,):
             try:

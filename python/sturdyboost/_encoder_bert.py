@@ -1,4 +1,4 @@
-"""Builds an ONNX graph from the weights of a BERT model (Devlin et al. 2019), for unpadded texts."""
+"""Builds an ONNX graph for unpadded texts from the weights of BERT (Devlin et al. 2019)."""
 
 from pathlib import Path
 from typing import Any

@@ -9,7 +9,6 @@ import numpy as np
 from onnx import numpy_helper
 
 MISSING_CATEGORY = -1
-NO_TREE = {"output": 0, "splits": [], "values": [0.0]}
 
 
 class _Node(NamedTuple):
@@ -29,7 +28,9 @@ def tree_attributes(file: Mapping[str, Any], columns: Mapping[int, int]) -> dict
     first_target = classes - len(file["base"])
     nodes: list[tuple[Any, ...]] = []
     leaves: list[tuple[int, int, int, float]] = []
-    for number, tree in enumerate(file["trees"] or [NO_TREE]):
+    # ONNX Runtime leaves out the base value of a target that no leaf adds to.
+    every_target = {"output": 0, "splits": [], "values": [0.0] * len(file["base"])}
+    for number, tree in enumerate([*file["trees"], every_target]):
         children, leaf_ids = _shape(tree["splits"])
         nodes += ((number, *node) for node in _branches(tree, children, columns))
         nodes += ((number, *_Node(leaf)) for leaf in leaf_ids)

@@ -72,6 +72,15 @@ Character other_character(char32_t code) {
   }
 }
 
+/// `rest` is the text after the character. An apostrophe between letters is part of the word.
+bool goes_on(const Token& token, const Character& next, std::string_view rest) {
+  if (token.letter_count == kMostLetters) return false;
+  if (next.lower_case == '\'' && token.kind == TokenKind::kWord && !rest.empty())
+    return ascii_character(static_cast<unsigned char>(rest[0])).kind == TokenKind::kWord &&
+           token.letter_count + 1 < kMostLetters;
+  return next.is_mark || (next.kind == token.kind && token.kind <= TokenKind::kUnspaced);
+}
+
 }  // namespace
 
 std::span<const Token> Tokens::split(std::string_view text) {
@@ -89,9 +98,7 @@ std::span<const Token> Tokens::split(std::string_view text) {
       is_open = false;
       continue;
     }
-    const bool continues =
-        is_open && tokens_.back().letter_count < kMostLetters &&
-        (next.is_mark || (next.kind == tokens_.back().kind && next.kind <= TokenKind::kUnspaced));
+    const bool continues = is_open && goes_on(tokens_.back(), next, {at, end});
     if (!continues)
       tokens_.push_back({begin, 0, static_cast<std::uint32_t>(letters_.size()), 0, 0, *next.kind});
     Token& token = tokens_.back();

@@ -61,6 +61,22 @@ def people(rows=300, seed=0):
     return X, y
 
 
+def embeddings(rows, width, classes=3):
+    """Every entry says a little."""
+    random = np.random.default_rng(0)
+    y = np.arange(rows) % classes
+    centres = 4 * np.linalg.qr(random.normal(size=(width, classes)))[0].T
+    return (centres[y] + random.normal(size=(rows, width))).astype(np.float32), y
+
+
+def shops(rows, count, classes=2):
+    """The shop decides the label. A few shops are much busier than the others."""
+    random = np.random.default_rng(0)
+    shop = random.integers(0, np.where(random.random(rows) < 0.2, 3, count))
+    X = pd.DataFrame({"shop": [f"s{each}" for each in shop], "size": random.normal(size=rows)})
+    return X, random.integers(0, classes, count)[shop]
+
+
 @contextmanager
 def cluster_client(workers, **options):
     """Worker processes on loopback."""

@@ -8,6 +8,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 
+import dask
 import dask.array as da
 import dask.dataframe as dd
 import numpy as np
@@ -15,7 +16,18 @@ import pandas as pd
 import pytest
 import scipy.sparse
 from distributed.comm import connect, listen
-from samples import booster, cluster_client, estimator, every_method, numbers, people, same
+from made_up_texts import messages
+from samples import (
+    booster,
+    cluster_client,
+    embeddings,
+    estimator,
+    every_method,
+    numbers,
+    people,
+    same,
+    shops,
+)
 from sklearn.base import clone
 
 import sturdyboost
@@ -194,3 +206,23 @@ def test_a_killed_worker_gives_an_error_and_the_fit_can_be_repeated():
 
         again = sturdyboost.dask.fit(booster(), computed, y, client=client)
         same(again.predict_proba(X), booster().fit(X, y).predict_proba(X))
+
+
+@pytest.mark.parametrize(
+    "table", [shops(3000, 400, 3), embeddings(300, 210)], ids=["shops", "wide"]
+)
+def test_very_many_categories_and_wide_tables_give_the_one_process_model(client, table):
+    X, y = table
+    alone = estimator("sturdy").fit(X, y)
+    together = sturdyboost.dask.fit(clone(alone), spread(client, X, [70, 200]), y, client=client)
+    same(together.predict_proba(X), alone.predict_proba(X))
+
+
+def test_text_and_vectors_are_refused_with_advice(client):
+    X, y = messages(60)
+    with pytest.raises(ValueError, match="is free text, which Dask cannot learn from; train in"):
+        sturdyboost.dask.fit(booster(), spread(client, X, [20]), y, client=client)
+    with dask.config.set({"dataframe.convert-string": False}):
+        vectors = spread(client, pd.DataFrame({"image": [[1.0, 2.0]] * 60}), [20])
+        with pytest.raises(ValueError, match="holds vectors, which Dask cannot learn from"):
+            sturdyboost.dask.fit(booster(), vectors, y, client=client)

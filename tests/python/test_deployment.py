@@ -9,12 +9,14 @@ import scipy.sparse
 from samples import (
     METHODS,
     booster,
+    embeddings,
     estimator,
     may_end_any_way,
     may_meet_new_categories,
     numbers,
     people,
     same,
+    shops,
 )
 
 from sturdyboost import SturdyBoostClassifier, SturdyBoostWarning
@@ -134,3 +136,16 @@ def test_public_data_agrees(shared_data):
         X = pd.read_csv(path).sample(frac=1, random_state=0)[:600]
         y = X.pop("label")
         assert_onnx_agrees(SturdyBoostClassifier().fit(X[::2], y[::2]), X)
+
+
+@may_meet_new_categories
+@pytest.mark.parametrize("classes", [2, 3])
+def test_onnx_agrees_on_very_many_categories_and_on_wide_tables(classes):
+    X, y = shops(3000, 400, classes)
+    model = booster().fit(X, y)
+    X.loc[:1, "shop"] = ["unseen", None]
+    assert_onnx_agrees(model, X)
+    X, y = embeddings(300, 210, classes)
+    model = SturdyBoostClassifier().fit(X, y)
+    X[0, :3] = [np.nan, np.inf, -1e30]
+    assert_onnx_agrees(model, X)

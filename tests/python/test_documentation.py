@@ -7,6 +7,7 @@ import re
 from pathlib import Path
 
 import pytest
+from made_up_texts import reads_text
 
 import sturdyboost
 
@@ -17,6 +18,7 @@ PAGES += sorted(CHECKOUT.glob("tests/released/*/examples/*.md"))
 MODULES = [module.name for module in pkgutil.iter_modules(sturdyboost.__path__)]
 
 
+@reads_text
 @pytest.mark.parametrize(
     "page",
     [page for page in PAGES if BLOCK.search(page.read_text())],

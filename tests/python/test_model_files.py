@@ -37,6 +37,14 @@ def test_a_kept_model_predicts_the_same(path):
     np.testing.assert_allclose(model.predict_proba(rows), expected, rtol=0, atol=1e-12)
 
 
+@pytest.mark.parametrize("name", ["summaries.json", "summaries.sturdy"])
+def test_a_kept_model_of_text_and_vectors_predicts_the_same(name):
+    folder = KEPT / "version2" / "summaries"
+    rows = pd.read_json(folder / "rows.jsonl", lines=True, precise_float=True)
+    chances = sturdyboost.load(folder / name).predict_proba(rows)
+    np.testing.assert_allclose(chances[:, 1], rows.chance, rtol=0, atol=1e-12)
+
+
 def test_the_current_version_has_kept_models():
     assert list(KEPT.glob(f"version{current_version()}/*.json"))
     assert list(KEPT.glob(f"version{current_version()}/*.sturdy"))

@@ -32,12 +32,15 @@ AuditView::AuditView(Audit result, AuditedFile source, std::vector<std::size_t> 
       expected_errors(audit.expected_errors()),
       flagged(audit.flagged.size() - std::ranges::count(audit.flagged, 0)) {}
 
-std::string AuditView::hint(std::size_t row) const {
-  if (audit.flagged[row] != 0 || audit.held_out_probabilities.empty()) return suggestion(row);
+std::int32_t AuditView::likeliest(std::size_t row) const {
+  if (audit.flagged[row] != 0 || audit.held_out_probabilities.empty() || audit.p_wrong[row] == 0)
+    return audit.suggested[row];
   const auto chances = audit.held_out_probabilities.row(row);
-  const auto likeliest = std::ranges::max_element(chances) - chances.begin();
-  return likeliest == labels[row] || audit.p_wrong[row] == 0 ? label(row)
-                                                             : audit.classes[likeliest] + "?";
+  return static_cast<std::int32_t>(std::ranges::max_element(chances) - chances.begin());
+}
+
+std::string AuditView::hint(std::size_t row) const {
+  return audit.classes[likeliest(row)] + (likeliest(row) == audit.suggested[row] ? "" : "?");
 }
 
 std::vector<Milestone> AuditView::milestones() const {

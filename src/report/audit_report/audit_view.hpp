@@ -52,7 +52,9 @@ struct AuditView {
   [[nodiscard]] const std::string& suggestion(std::size_t row) const {
     return audit.classes[audit.suggested[row]];
   }
-  /// The suggestion or, with a question mark, a class that the row only looks more like.
+  /// The suggested class or, failing a flag, one that the row only looks more like.
+  [[nodiscard]] std::int32_t likeliest(std::size_t row) const;
+  /// Its name, with a question mark in the second case.
   [[nodiscard]] std::string hint(std::size_t row) const;
   /// If not, the matrix and the errors to expect are mere floors, and would pass for a clean bill.
   [[nodiscard]] bool has_counted_errors() const {

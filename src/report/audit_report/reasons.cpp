@@ -4,7 +4,29 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 namespace sturdyboost {
+namespace {
+
+/// The audit as if the first suspects were flagged too, wherever they look more like another class.
+/// Real errors are often too doubtful for a flag, and a reader still wants to know why to look.
+Audit with_first_suspects(const AuditView& view) {
+  constexpr std::size_t kFirstSuspects = 25;
+  Audit audit;
+  audit.classes = view.audit.classes;
+  audit.p_wrong = view.audit.p_wrong;
+  audit.suggested = view.audit.suggested;
+  audit.flagged = view.audit.flagged;
+  for (std::size_t rank = 0; rank < std::min(kFirstSuspects, view.ranking.size()); ++rank) {
+    const std::size_t row = view.ranking[rank];
+    audit.suggested[row] = view.likeliest(row);
+    audit.flagged[row] = audit.suggested[row] != view.labels[row] ? 1 : 0;
+  }
+  return audit;
+}
+
+}  // namespace
 
 std::string reason_text(const Feature& feature, const Reason& reason, std::string_view cell) {
   if (feature.kind == ColumnKind::kVector) return feature.name;
@@ -15,7 +37,8 @@ std::string reason_text(const Feature& feature, const Reason& reason, std::strin
 
 void add_reasons(AuditView& view, const Model& model, const Dataset& data, std::size_t most_rows,
                  const Runtime& runtime) {
-  const auto reasons = reasons_against_labels(model, data, view.audit, most_rows, runtime);
+  const auto reasons =
+      reasons_against_labels(model, data, with_first_suspects(view), most_rows, runtime);
   const AuditedFile& file = view.file;
   for (const Feature& feature : model.features()) {
     if (feature.kind == ColumnKind::kText && !feature.ignored)
