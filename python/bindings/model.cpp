@@ -106,7 +106,7 @@ void bind_model(nb::module_& module) {
              return self.with_class_weights(to_span(weights));
            })
       .def("stages", &stages, Unlocked(), nb::keep_alive<0, 2>())
-      .def_prop_ro("features", &Model::features, nb::rv_policy::copy)
+      .def_prop_ro("features", &Model::features, nb::rv_policy::reference_internal)
       .def_prop_ro("is_positional", &Model::is_positional)
       .def_prop_ro("classes", &Model::classes)
       .def_prop_ro("label_type", &Model::label_type)
