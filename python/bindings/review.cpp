@@ -96,6 +96,7 @@ void bind_review(nb::module_& module) {
   nb::class_<Review>(module, "Review")
       .def_static("start", &start_review, "data"_a, "settings"_a, "goal"_a.none(), "state"_a.none(),
                   "only_reads"_a, "threads"_a, "on_progress"_a.none())
+      .def("attach", &Review::attach, Unlocked())
       .def("save", &Review::save, Unlocked())
       .def("refresh", &Review::refresh, Unlocked())
       .def("next",

@@ -21,6 +21,7 @@ from ._core import VERSION as __version__
 from ._host import fetch_encoder
 from ._peeling import PeelingClassifier
 from ._review import Answer, Proposal, Review, ReviewProgress
+from ._review_page import ReviewPage
 from ._runtime import SturdyBoostWarning
 from ._study import StudyResult, compare, study
 from ._sturdy import NoiseAwareBoostClassifier, SturdyBoostClassifier, audit
@@ -45,6 +46,7 @@ __all__ = [
     "Proposal",
     "Reason",
     "Review",
+    "ReviewPage",
     "ReviewProgress",
     "RobustBoostClassifier",
     "StudyResult",

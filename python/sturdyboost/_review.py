@@ -1,6 +1,7 @@
 """The review: a person checks a few rows, and everything else learns from the answers."""
 
 import os
+import pathlib
 from dataclasses import replace
 from numbers import Integral
 from threading import RLock
@@ -14,6 +15,7 @@ from ._audit import Audit, reasons_of, to_audit
 from ._labels import PARSERS
 from ._outcome import Outcome
 from ._parameters import worded_with
+from ._review_page import ReviewPage
 from ._rows import to_rows
 from ._runtime import progress_line, threads_from, warn_of
 from ._sturdy import SturdyBoostClassifier
@@ -135,6 +137,9 @@ class Review:
                 on_progress,
             )
         self._lock = RLock()
+        is_read_only = isinstance(state, _ReadOnly)
+        self._state = pathlib.Path(state).absolute() if state and not is_read_only else None
+        self._pages: list[ReviewPage] = []
         self._audit: Audit | None = None
         self._model: SturdyBoostClassifier | None = None
         self._revision = self._engine.revision
@@ -153,6 +158,24 @@ class Review:
         """Writes the review so far. It never replaces a file that holds anything else."""
         with self._lock:
             self._engine.save(path)
+
+    def page(
+        self, state: Path | None = None, *, reviewer: str = "", batch: int = 20, port: int = 0
+    ) -> ReviewPage:
+        """Serves the page for a person to answer on, in the background. A notebook shows it.
+
+        From then on the review is kept in the file `state`, which is needed unless it has one.
+        """
+        with self._lock:
+            state = self._state if state is None else pathlib.Path(state).absolute()
+            if state is None:
+                raise ValueError("the page saves each answer at once: give it a state file")
+            self._engine.attach(state)
+            self._state = state
+            page = _core.open_page(self._engine, state, reviewer, batch, self._threads, port)
+            # It goes on serving even if the caller keeps no reference to it.
+            self._pages.append(ReviewPage(page))
+            return self._pages[-1]
 
     def next(self, count: int = 40) -> Array:
         """The positions of up to `count` rows to check, in order. None has been answered.

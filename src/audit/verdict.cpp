@@ -67,7 +67,8 @@ std::string advice(const Audit& audit, const Examination& examination, bool is_b
       "that a rule or habit "
       "repeats, and those left after earlier suspects were corrected. Have someone check the first "
       "suspects before you "
-      "change any label, and about 100 rows picked at random to learn how many are wrong in all.",
+      "change any label, and about 100 rows picked at random to learn how many are wrong in all. A "
+      "review does both.",
       on_random_mistakes(audit, is_blind || is_obeyed), on_the_pattern(audit));
 }
 

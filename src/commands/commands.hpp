@@ -20,8 +20,8 @@ std::unique_ptr<Command> methods_command();
 
 /// In the order of the help.
 inline constexpr std::array kCommands = {
-    train_command,   predict_command,  evaluate_command, audit_command, review_command, study_command,
-    compare_command, generate_command, inspect_command,  methods_command,
+    train_command, predict_command, evaluate_command, audit_command,   review_command,
+    study_command, compare_command, generate_command, inspect_command, methods_command,
 };
 
 }  // namespace sturdyboost

@@ -139,7 +139,8 @@ class ReviewCommand final : public Command {
                             .seed = console.options().seed,
                             .knowledge = knowledge_.values(data.labels.classes, console),
                             .encoder = encoder_};
-    if (!goal_.empty()) settings.goal = goal_ == "fix" ? ReviewGoal::kFix : ReviewGoal::kFixAndCount;
+    if (!goal_.empty())
+      settings.goal = goal_ == "fix" ? ReviewGoal::kFix : ReviewGoal::kFixAndCount;
     std::error_code absent;
     if (!answers_path_.empty() && !std::filesystem::exists(state_path_, absent)) {
       console.note(fmt::format("there is no {}, so these answers start a new review", state_path_));

@@ -48,6 +48,12 @@ ArgumentGroup column_arguments(ColumnRoles& roles) {
            {"--text", &roles.text, "COL", "Read a column as free text"}}};
 }
 
+ArgumentGroup identified_column_arguments(ColumnRoles& roles) {
+  ArgumentGroup columns = column_arguments(roles);
+  columns.arguments.push_back({"--id", &roles.id, "COL", "What identifies a row; not a feature"});
+  return columns;
+}
+
 Argument data_argument(std::string& path) {
   return {"DATA", &path, "", "CSV, Excel, Parquet, Feather, ARFF or LIBSVM; - is stdin", true};
 }

@@ -7,6 +7,8 @@ import pytest
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
+import sturdyboost
+
 MARKUP = "<img src=x onerror=\"document.title='run'\"></script>{{ rows }}"
 KEYS = {"late": "1", "repaid": "2"}
 
@@ -159,3 +161,19 @@ def test_a_text_is_shown_whole_with_its_telling_words_marked(review, tab):
         tab.open(address)
         assert tab.texts("#texts dd") == [notes[tab.row - 1]]
         assert telling[review.truth[tab.row]] in tab.texts("#texts mark")
+
+
+def test_a_review_in_python_follows_the_answers_on_its_page(review, tab, tmp_path):
+    own = sturdyboost.Review(review.table[["income", "debt"]], review.table.label, n_estimators=10)
+    with pytest.raises(ValueError, match="state file"):
+        own.page()
+    with own.page(tmp_path / "own.review") as page:
+        (tmp_path / "cell.html").write_text(page._repr_html_())
+        tab.browser.get((tmp_path / "cell.html").as_uri())
+        tab.browser.switch_to.frame(0)
+        tab.settle()
+        row = tab.row
+        tab.browser.find_element("css selector", "#choices button").click()
+        tab.settle()
+    assert own.answers == [(row, "late", "")]
+    assert own.audit.suggested_labels[row] == "late"

@@ -11,7 +11,6 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 
-
 def send(address, action, body=None, **headers):
     """The status and the body."""
     parts = urlsplit(address)

@@ -143,7 +143,9 @@ def test_a_word_that_misleads_a_rule_is_learnt_from_the_answers():
     truth = random.integers(2, size=600)
     misled = random.random(600) < 0.4
     texts = [
-        " ".join([*random.choice(topics[k], 2), *random.choice(filler, 4), "today" * int(is_misled)])
+        " ".join(
+            [*random.choice(topics[k], 2), *random.choice(filler, 4), "today" * int(is_misled)]
+        )
         for k, is_misled in zip(truth, misled, strict=True)
     ]
     given = np.where(misled, 0, truth)

@@ -60,12 +60,11 @@ std::vector<Milestone> AuditView::milestones() const {
   return found;
 }
 
-std::vector<std::size_t> AuditView::own_columns() const {
-  const auto id = file.identifier();
+std::vector<std::size_t> AuditedFile::own_columns(std::optional<std::size_t> id) const {
   std::vector<std::size_t> columns;
   if (id) columns.push_back(*id);
-  for (std::size_t column = 0; column < file.header.columns.size(); ++column) {
-    if (column != file.label_column && column != id) columns.push_back(column);
+  for (std::size_t column = 0; column < header.columns.size(); ++column) {
+    if (column != label_column && column != id) columns.push_back(column);
   }
   return columns;
 }

@@ -31,6 +31,8 @@ struct AuditedFile {
   [[nodiscard]] bool is_ignored(std::size_t column) const;
   /// The `--id` column, or else one that is named like it and not ignored.
   [[nodiscard]] std::optional<std::size_t> identifier() const;
+  /// The columns other than the label, with `id` first.
+  [[nodiscard]] std::vector<std::size_t> own_columns(std::optional<std::size_t> id) const;
 };
 
 struct Milestone {
@@ -62,8 +64,9 @@ struct AuditView {
   }
   /// A few round numbers of suspects to check, among them the number flagged.
   [[nodiscard]] std::vector<Milestone> milestones() const;
-  /// The file's columns other than the label, the identifier first.
-  [[nodiscard]] std::vector<std::size_t> own_columns() const;
+  [[nodiscard]] std::vector<std::size_t> own_columns() const {
+    return file.own_columns(file.identifier());
+  }
 
   Audit audit;
   AuditedFile file;
@@ -72,6 +75,8 @@ struct AuditView {
   std::vector<std::size_t> ranking;
   std::vector<double> expected_errors;
   std::size_t flagged;
+  /// The rows that a review has an answer for.
+  std::size_t checked = 0;
   /// For each row, the features whose values speak against its label. May be empty.
   std::vector<std::string> reasons;
   /// The file's columns of free text, and the words to mark in a cell, by its row and column.

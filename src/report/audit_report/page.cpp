@@ -15,7 +15,6 @@ namespace {
 
 constexpr std::size_t kMostClasses = 12;
 constexpr std::size_t kFewestSuspects = 25;
-constexpr std::size_t kMostSuspects = 500;
 constexpr std::size_t kMostColumns = 30;
 
 /// All classes if they are few, and else those that most of the flagged rows leave or join.
@@ -115,7 +114,7 @@ Json suspects(const AuditView& view) {
   for (const std::size_t column : own) columns.push_back(view.file.header.columns[column].name);
 
   const std::size_t count =
-      std::min(std::clamp(view.flagged, kFewestSuspects, kMostSuspects), view.ranking.size());
+      std::min(std::clamp(view.flagged, kFewestSuspects, kRowsOnReport), view.ranking.size());
   Json rows = Json::array();
   for (const std::size_t row : std::span(view.ranking).first(count)) {
     const auto cells = view.file.records.row(view.file_rows[row]);
@@ -160,7 +159,7 @@ std::string audit_page(const AuditView& view) {
                                     {"interval", audit.noise_rate_interval},
                                     {"flagged", view.flagged},
                                     {"flagged_errors", errors_among(view.flagged)},
-
+                                    {"checked", view.checked},
                                     {"counted", view.has_counted_errors()},
                                     {"heat_map", heat_map(view)},
                                     {"histogram", histogram(view)},

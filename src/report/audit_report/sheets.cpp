@@ -2,8 +2,6 @@
 #include "report/output/csv_writer.hpp"
 #include "support/wording.hpp"
 
-#include <set>
-
 namespace sturdyboost {
 namespace {
 
@@ -12,14 +10,13 @@ void write_sheet_header(const AuditView& view, const std::vector<std::size_t>& o
   std::vector<std::string> names = {"row",     "label",   "suggested_label",
                                     "p_wrong", "flagged", "expected_errors"};
   if (!view.reasons.empty()) names.emplace_back("reasons");
-  std::set<std::string> taken(names.begin(), names.end());
-  for (const std::size_t column : own) {
-    std::string name = view.file.header.columns[column].name;
-    while (!name.empty() && !taken.insert(name).second) name.insert(0, "data_");
-    names.push_back(std::move(name));
-  }
+  std::vector<std::string> headings;
+  headings.reserve(own.size());
+  for (const std::size_t column : own) headings.push_back(view.file.header.columns[column].name);
   CsvWriter csv(output);
   for (const std::string& name : names) csv.text(name);
+  for (const std::string& name : headings_beside({names.begin(), names.end()}, headings))
+    csv.text(name);
   csv.end_row();
 }
 

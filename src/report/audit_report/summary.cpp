@@ -66,7 +66,7 @@ std::string audit_text(const AuditView& view, std::size_t top) {
       suspects_text(view, top));
 }
 
-std::string audit_json(const AuditView& view) {
+Json audit_json(const AuditView& view) {
   const Audit& audit = view.audit;
   Json milestones = Json::array();
   for (const auto [rows, errors] : view.milestones()) {
@@ -78,7 +78,7 @@ std::string audit_json(const AuditView& view) {
                {"classes", audit.classes},
                {"noise_matrix", json_of(audit.noise_matrix)},
                {"expected_errors", milestones}});
-  return json_text(json);
+  return json;
 }
 
 }  // namespace sturdyboost

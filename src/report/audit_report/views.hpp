@@ -1,6 +1,7 @@
 #pragma once
 
 #include "report/audit_report/audit_view.hpp"
+#include "report/output/json.hpp"
 #include "report/output/output.hpp"
 
 #include <cstddef>
@@ -11,7 +12,9 @@ namespace sturdyboost {
 
 /// For the terminal: the verdict, the matrix, and the `top` suspects.
 std::string audit_text(const AuditView& view, std::size_t top);
-std::string audit_json(const AuditView& view);
+Json audit_json(const AuditView& view);
+/// The most suspects that the page lists.
+inline constexpr std::size_t kRowsOnReport = 500;
 /// One self-contained HTML page.
 std::string audit_page(const AuditView& view);
 

@@ -78,8 +78,9 @@ std::string text_cell(const std::string& name, std::string_view text, int style)
   // XML cannot hold the other control characters.
   std::ranges::replace_if(
       kept, [](unsigned char c) { return c < ' ' && c != '\n' && c != '\t'; }, ' ');
-  return fmt::format(R"(<c r="{}" s="{}" t="inlineStr"><is><t xml:space="preserve">{}</t></is></c>)",
-                     name, style, escaped_markup(kept));
+  return fmt::format(
+      R"(<c r="{}" s="{}" t="inlineStr"><is><t xml:space="preserve">{}</t></is></c>)", name, style,
+      escaped_markup(kept));
 }
 
 std::string form_rows(const std::vector<std::vector<std::string>>& lines) {
@@ -118,7 +119,8 @@ std::string form_workbook(const std::vector<std::vector<std::string>>& lines,
   }
   std::string choice_rows;
   for (std::size_t i = 0; i < choices.size(); ++i)
-    choice_rows += fmt::format(R"(<row r="{}">{}</row>)", i + 1, text_cell(cell_name(i, 0), choices[i], 1));
+    choice_rows +=
+        fmt::format(R"(<row r="{}">{}</row>)", i + 1, text_cell(cell_name(i, 0), choices[i], 1));
   return archiver().zip(
       {{"[Content_Types].xml",
         fmt::format(kContentTypes, kSchemas,

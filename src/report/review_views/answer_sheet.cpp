@@ -163,9 +163,10 @@ std::vector<Answer> AnswerSheet::answers_to(const Review& review,
     const Line& line = lines_[i];
     const std::int32_t given = review.data().labels.codes[rows[i]];
     if (line.label && review.find_class(*line.label).value_or(given) != given) {
-      refuse(line, fmt::format("has the label {}, but the data has {}. Either the sheet is of other "
-                               "data, or a correction belongs in the column 'answer'",
-                               in_quotes(*line.label), in_quotes(review.classes()[given])));
+      refuse(line,
+             fmt::format("has the label {}, but the data has {}. Either the sheet is of other "
+                         "data, or a correction belongs in the column 'answer'",
+                         in_quotes(*line.label), in_quotes(review.classes()[given])));
     }
     if (const auto label = line.answer.empty() ? std::nullopt : words.meaning(line.answer)) {
       answers.push_back({rows[i], *label});
@@ -220,10 +221,11 @@ std::size_t AnswerSheet::checked_row(const Line& line) const {
                              in_quotes(line.number.value()), table_->name));
   }
   if (line.id && *line.id != id_of(*row)) {
-    refuse(line, fmt::format("has the identifier {}, but row {} has {}. If a spreadsheet rewrote "
-                             "the identifiers, delete the column {}; a sheet named .xlsx keeps them",
-                             in_quotes(*line.id), table_->numbers[*row], in_quotes(id_of(*row)),
-                             in_quotes(own_sheet_headings(*table_)[0])));
+    refuse(line,
+           fmt::format("has the identifier {}, but row {} has {}. If a spreadsheet rewrote "
+                       "the identifiers, delete the column {}; a sheet named .xlsx keeps them",
+                       in_quotes(*line.id), table_->numbers[*row], in_quotes(id_of(*row)),
+                       in_quotes(own_sheet_headings(*table_)[0])));
   }
   return *row;
 }

@@ -130,8 +130,8 @@ Json ReviewDesk::view(std::string notice, std::optional<std::size_t> wanted) {
     if (pending.empty()) pending = review_.next(settings_.batch, runtime(settings_.threads));
   } catch (const std::exception& error) {
     // Failing here would tell the user that the answer just taken was not.
-    notice = fmt::format("Your answers are saved, but no more rows could be chosen: {}.",
-                         error.what());
+    notice =
+        fmt::format("Your answers are saved, but no more rows could be chosen: {}.", error.what());
     is_stuck = true;
   }
   const ReviewProgress progress = review_.progress();

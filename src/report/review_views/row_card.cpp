@@ -41,8 +41,8 @@ std::set<std::size_t> chosen_columns(const ShownTable& table, std::set<std::size
 Json value_json(const std::string& heading, const std::string& cell, bool is_text,
                 const std::vector<std::string>* telling_words) {
   Json passages = Json::array();
-  const auto words = telling_words != nullptr ? std::span(*telling_words)
-                                              : std::span<const std::string>();
+  const auto words =
+      telling_words != nullptr ? std::span(*telling_words) : std::span<const std::string>();
   for (const auto& [text, is_marked] : highlighted(cell, words, cell.size()))
     passages.push_back({{"text", text}, {"marked", is_marked}});
   return {{"heading", heading},

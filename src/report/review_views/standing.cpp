@@ -47,11 +47,11 @@ std::vector<std::string> conflict_sentences(const Review& review, const ShownTab
                                   in_quotes(answer_text(review, answer.label))));
     }
     const std::int32_t outcome = review.answer_to(conflict.row).value();
-    sentences.push_back(fmt::format(
-        "Reviewers disagree on row {}: {}. {}.", table.numbers[conflict.row],
-        fmt::join(sides, ", "),
-        outcome == kCannotTell ? "It is undecided"
-                               : in_quotes(answer_text(review, outcome)) + " stands"));
+    sentences.push_back(fmt::format("Reviewers disagree on row {}: {}. {}.",
+                                    table.numbers[conflict.row], fmt::join(sides, ", "),
+                                    outcome == kCannotTell
+                                        ? "It is undecided"
+                                        : in_quotes(answer_text(review, outcome)) + " stands"));
   }
   return sentences;
 }
