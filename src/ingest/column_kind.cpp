@@ -76,10 +76,11 @@ WordCensus take_census(std::span<const Word> words, const MissingWords& missing)
 }
 
 /// "00501" is a code among others of its width. But old exports pad amounts too, which show
-/// themselves by being zero most often, and otherwise seldom the same.
+/// themselves by being zero far more often than anything else, and otherwise seldom the same.
 bool are_padded_codes(const WordCensus& census) {
   const bool are_amounts =
       census.commonest->text.find_first_not_of('0') == std::string_view::npos &&
+      census.commonest->rows * census.all.distinct > 2 * census.all.rows &&
       census.all.rows < 5 * census.all.distinct;
   return census.has_leading_zero && census.has_one_width && !are_amounts;
 }

@@ -44,8 +44,7 @@ void advise(ReviewProgress& progress, const Ledger& ledger, const Outlook& outlo
   } else if (goal == ReviewGoal::kFix) {
     progress.advice = fmt::format(
         "You can stop: only about {} of the next checks should find an error. Errors that the "
-        "model "
-        "does not suspect may remain.",
+        "model does not suspect may remain.",
         yield);
   } else if (progress.most_errors_left > kShareLeftToRuleOut * rows) {
     progress.is_worth_going_on = true;
@@ -59,8 +58,7 @@ void advise(ReviewProgress& progress, const Ledger& ledger, const Outlook& outlo
   } else {
     progress.advice = fmt::format(
         "Only about {} of the next checks should find an error. Go on only to tighten the bound: "
-        "up "
-        "to {} of the labels may still be wrong.",
+        "up to {} of the labels may still be wrong.",
         yield, percent(progress.most_errors_left / rows));
   }
 }
@@ -105,8 +103,9 @@ void take_count(Audit& audit, const ReviewProgress& progress) {
   if (progress.is_counted) {
     audit.wrong_share_interval = progress.wrong_share_interval;
   } else {
-    for (double& end : audit.wrong_share_interval)
-      end = std::clamp(end, progress.wrong_share_interval[0], progress.wrong_share_interval[1]);
+    auto& [low, high] = audit.wrong_share_interval;
+    low = std::clamp(low, progress.wrong_share_interval[0], progress.wrong_share_interval[1]);
+    high = std::max(high, low);
   }
   const double most = audit.wrong_share_interval[1];
   audit.noise_rate = std::min(audit.noise_rate, most);

@@ -202,3 +202,8 @@ def test_padded_amounts_stay_numbers(desk, loans):
     amounts = np.where(loans.index % 5, loans.index, 0)
     desk.train(loans.assign(a=[f"{n:05}" for n in amounts], b=["0", "01", "12"] * 100))
     assert desk.kinds()["a"] == desk.kinds()["b"] == "number"
+
+
+def test_serial_numbers_padded_from_zero_are_an_identifier(desk, loans):
+    desk.train(loans.assign(customer=[f"{row:05}" for row in range(len(loans))]))
+    assert desk.kinds()["customer"] == "identifier"

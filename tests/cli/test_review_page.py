@@ -133,7 +133,7 @@ def test_the_last_row_ends_the_review(review, tab):
 def test_the_datas_text_stays_text_and_fits_a_narrow_window(review, tab):
     table = review.table.replace({"late": MARKUP, "Oslo": MARKUP}).rename(columns={"debt": MARKUP})
     review.write(table.assign(customer=MARKUP + table.customer))
-    with review.serving("--goal", "fix", "--reviewer", MARKUP) as (_, address):
+    with review.serving("--id", "customer", "--goal", "fix", "--reviewer", MARKUP) as (_, address):
         tab.open(address)
         tab.press("1")
         assert tab.browser.title == "Review of data.csv"

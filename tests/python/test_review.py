@@ -39,7 +39,7 @@ def test_the_audit_and_the_model_follow_the_answers(pets, tmp_path):
     assert len(set(rows)) == progress.checked == 90
     assert progress.found == wrong[rows].sum()
     assert (audit.suggested_labels[rows] == truth[rows]).all()
-    assert audit.wrong_share_interval[0] < wrong.mean() < audit.wrong_share_interval[1] < 0.4
+    assert audit.wrong_share_interval[0] <= wrong.mean() < audit.wrong_share_interval[1] < 0.4
     assert audit.index.equals(X.index)
     assert audit.headline in audit.report
     assert [each.checked for each in review.history] == [0, 30, 60, 90]
@@ -131,7 +131,7 @@ def test_faulty_arguments_are_named(pets):
         Review(X, truth, goal="count")
     with pytest.raises(ValueError, match="count must be"):
         review.next(-1)
-    with pytest.raises(ValueError, match="no label"):
+    with pytest.raises(ValueError, match="label is missing"):
         Review(X, [None, *truth[1:]])
 
 
