@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Callable
 from pathlib import Path
 
-from . import cluster, interfaces, methods, noise, scaling, speed, text
+from . import cluster, interfaces, methods, noise, review, scaling, speed, text
 from .shapes import SHAPES, UNTUNED_SHAPES
 
 
@@ -18,6 +18,7 @@ def main() -> None:
         "noise": lambda: noise.main(args.data),
         "scaling": lambda: scaling.main(max(args.threads)),
         "text": lambda: text.main(max(args.threads)),
+        "review": lambda: review.main(args.data, max(args.threads)),
         "cluster": cluster.main,
     }
     parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
@@ -30,7 +31,7 @@ def main() -> None:
         nargs="+",
         type=Path,
         default=[],
-        help="CSV files with a column `label`, for the noise benchmark in place of its own",
+        help="CSV files with a column `label`, for noise and review in place of their own",
     )
     args = parser.parse_args()
     warnings.simplefilter("ignore")

@@ -138,7 +138,8 @@ class Review {
   bool refresh();
 
   /// Up to `count` rows that have no answer, in the order in which to check them: the `pending`
-  /// ones, and then, after an `update`, a new batch to make up the number.
+  /// ones, and then, after an `update`, a new batch to make up the number. On a large table, asking
+  /// for under ten rows at a time brings an update only with every tenth answer.
   std::vector<Proposal> next(std::size_t count, const Runtime& runtime = {});
   /// The rows that were proposed and have no answer yet. This is cheap, so a page should ask
   /// `next` for a whole batch only when it is empty.
@@ -164,7 +165,7 @@ class Review {
   [[nodiscard]] std::optional<std::int32_t> answer_to(std::size_t row) const;
   [[nodiscard]] std::vector<Conflict> conflicts() const;
 
-  /// Learns from the answers so far, without training: about a second for a million rows. It does
+  /// Learns from the answers so far, without training: well under a second for a million rows of numbers. It does
   /// nothing if there is nothing new.
   void update(const Runtime& runtime = {});
   /// Grows with every answer, undo and added class, so that a caller can tell what is stale.

@@ -102,6 +102,14 @@ struct Review::State {
     });
   }
 
+  /// One who takes a large table's rows one by one should not wait for an update each time.
+  [[nodiscard]] bool is_update_due(std::size_t rows_wanted) const {
+    constexpr std::size_t kManyRows = 20'000;
+    constexpr std::size_t kFewAnswers = 10;
+    return data->rows() < kManyRows || rows_wanted >= kFewAnswers ||
+           log.ledger().revision() >= revision + kFewAnswers;
+  }
+
   void learn(const Runtime& runtime) {
     const Ledger& ledger = log.ledger();
     if (beliefs != nullptr && revision == ledger.revision()) return;
@@ -167,7 +175,7 @@ std::vector<Proposal> Review::next(std::size_t count, const Runtime& runtime) {
   refresh();
   if (pending().size() < count) {
     // Others should not have to wait for this, so it comes before the lock.
-    update(runtime);
+    if (state_->is_update_due(count)) update(runtime);
     const Ledger& ledger = state_->log.ledger();
     state_->log.add([&]() -> std::optional<ReviewRecord> {
       const std::size_t wanted = count - std::min(count, pending().size());

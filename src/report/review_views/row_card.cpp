@@ -12,6 +12,8 @@ namespace {
 
 /// 0 is "cannot tell", and U is undo.
 constexpr std::string_view kClassKeys = "123456789abcdefghijklmnopqrstvwxyz";
+/// Rounding must not show a guess as a certainty.
+constexpr double kSurest = 0.99;
 constexpr std::size_t kMostCardColumns = 200;
 constexpr std::size_t kSimilarRows = 4;
 constexpr std::size_t kMostSimilarColumns = 6;
@@ -117,7 +119,7 @@ Json row_card(const Proposal& proposal, const Review& review, const ShownTable& 
             {"choices", choices_json(review, label, doubt)}};
   if (doubt) {
     card["doubt"] = {{"suggestion", review.classes()[doubt->likeliest_other]},
-                     {"chance", percent(doubt->p_wrong, 0)},
+                     {"chance", percent(std::min(doubt->p_wrong, kSurest), 0)},
                      {"reasons", doubt->reasons}};
     card["similar"] =
         similar_json(row, review, table, chosen_columns(table, telling, kMostSimilarColumns));
