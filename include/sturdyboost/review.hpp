@@ -88,7 +88,7 @@ struct ReviewProgress {
   std::array<double, 2> errors_left_interval{};
   /// A 95% bound that holds at all times at once, so even for one who stops when it looks good.
   double most_errors_left = 0.0;
-  /// Whether any drawn row is answered. If not, the two estimates are only the model's guess.
+  /// Whether any drawn row is settled. If not, the two estimates are only the model's guess.
   bool is_counted = false;
   /// The share of the next batch's checks that are expected to find an error.
   double expected_yield = 0.0;
@@ -165,8 +165,8 @@ class Review {
   [[nodiscard]] std::optional<std::int32_t> answer_to(std::size_t row) const;
   [[nodiscard]] std::vector<Conflict> conflicts() const;
 
-  /// Learns from the answers so far, without training: well under a second for a million rows of numbers. It does
-  /// nothing if there is nothing new.
+  /// Learns from the answers so far, without training: well under a second for a million rows of
+  /// numbers. It does nothing if there is nothing new.
   void update(const Runtime& runtime = {});
   /// Grows with every answer, undo and added class, so that a caller can tell what is stale.
   [[nodiscard]] std::size_t revision() const;
@@ -180,7 +180,8 @@ class Review {
   /// A copy, in memory only, that shares nothing that can change. It copies no column.
   [[nodiscard]] Review snapshot() const;
   /// Trains a model on the answers and on what they teach about the other rows. It takes about as
-  /// long as the first did. With no answers, it is the first.
+  /// long as the first did. With no answers, it is the first. Its classes are sorted, added ones
+  /// too.
   [[nodiscard]] Model refit(const Runtime& runtime = {}) const;
 
   /// The model and the audit from before any answer. `reasons_against_labels` takes this model.

@@ -34,6 +34,18 @@ def shared_index(**arguments: Any) -> Any:
     return index
 
 
+def check_same_order(labels: Any, index: Any) -> None:
+    """Refuses a series that is indexed by just these rows, but in another order."""
+    if not is_pandas(labels, "Series") or is_pandas(labels.index, "RangeIndex"):
+        return
+    own, wanted = list(labels.index), list(index)
+    if own != wanted and set(own) == set(wanted):
+        raise ValueError(
+            "the labels' index has these rows in another order; put the labels in the rows' "
+            "order, or pass labels.to_numpy() if the order is right"
+        )
+
+
 def warn_if_names_are_unused(table: _core.Table, model: _core.Model, estimator: str) -> None:
     """In scikit-learn's words, so that a filter for its warning serves for this one."""
     if table.is_positional == model.is_positional:

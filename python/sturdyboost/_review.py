@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple, Self
 import numpy as np
 
 from . import _core
-from ._alignment import shared_index
+from ._alignment import check_same_order, shared_index
 from ._audit import Audit, reasons_of, to_audit
 from ._labels import PARSERS
 from ._outcome import Outcome
@@ -63,7 +63,7 @@ class ReviewProgress(NamedTuple):
     most_errors_left: float
     """A 95% bound that holds even for one who stops as soon as it looks good."""
     is_counted: bool
-    """Whether any drawn row is answered. If not, the two estimates are the model's guess."""
+    """Whether any drawn row is settled. If not, the two estimates are the model's guess."""
     expected_yield: float
     """The share of the next batch's checks that are expected to find an error."""
     is_worth_going_on: bool
@@ -198,6 +198,7 @@ class Review:
         positions, given = self._positions(rows), to_vector(labels)
         if given.shape != (len(positions),):
             raise ValueError(f"got {len(positions)} rows, but labels of shape {given.shape}")
+        check_same_order(labels, positions if self._index is None else self._index[positions])
         coded = encode(given)
         with self._lock:
             self._engine.refresh()
@@ -303,10 +304,10 @@ class Review:
         estimator = SturdyBoostClassifier(**self._parameters)
         with worded_with(estimator._names), progress_line(estimator.verbose) as on_progress:
             model = snapshot.refit(self._threads, on_progress)
-        classes = audit.classes[: len(model.classes)]
-        codes = snapshot.audit().suggested()
-        totals = replace(self._rows, classes=classes, codes=codes).class_totals()
-        estimator._take(Outcome(model, classes, totals, np.empty(0, np.intp), audit))
+        order = [snapshot.find_class(name) or 0 for name in model.classes]
+        suggested = replace(self._rows, classes=audit.classes, codes=snapshot.audit().suggested())
+        totals = suggested.class_totals()[order]
+        estimator._take(Outcome(model, audit.classes[order], totals, np.empty(0, np.intp), audit))
         with self._lock:
             if revision == self._revision:
                 self._model = estimator
@@ -341,7 +342,7 @@ class Review:
             return MISSING
         raise ValueError(
             f"the answer {text!r} is not one of the classes ({', '.join(self._engine.classes)}); "
-            "correct it, or allow it with add_class"
+            "correct it, allow it with add_class, or give None for 'cannot tell'"
         )
 
     def _as_answers(self, answers: list[_core.SignedAnswer]) -> list[Answer]:

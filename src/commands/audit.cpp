@@ -87,7 +87,7 @@ class AuditCommand final : public Command {
     Options training = options_.values();
     training.erase("drop_unlabelled");
     const bool trains = model_path_.empty() && probabilities_path_.empty();
-    if (!trains && !(training.empty() && encoder_.empty() && !results_.wants_model())) {
+    if (!trains && (!training.empty() || !encoder_.empty() || results_.wants_model())) {
       throw InputError(
           "--model and --probabilities train nothing, so they take no training "
           "options and no --save-model");

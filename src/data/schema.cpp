@@ -56,6 +56,21 @@ std::vector<CategoryUse> categories_used(const Column& column, std::span<const d
   return used;
 }
 
+/// A name or an address that one row has. Its score would tell that person's label.
+bool may_name_one_person(const CategoryUse& use) {
+  return use.rows == 1 && use.text.find_first_of(" @") != std::string_view::npos;
+}
+
+/// For a column that is left out as an identifier.
+std::string_view other_reading(const Column& column) {
+  if (column.categories().empty()) return "";
+  const std::string& example = column.categories().front();
+  if (example.starts_with('[')) return " If it holds vectors, give them as lists, as Parquet can.";
+  return example.find(' ') == std::string::npos
+             ? ""
+             : " If it is free text, name it in --text or text_features.";
+}
+
 Feature describe(const Column& column, std::span<const double> weights, double unit,
                  const Context& context) {
   Feature feature{column.name(), column.kind(), column.is_identifier()};
@@ -71,6 +86,7 @@ Feature describe(const Column& column, std::span<const double> weights, double u
   if (rarity.singles_out_rows()) {
     std::erase_if(used, [](const CategoryUse& use) { return Rarity::is_rare(use.rows); });
   }
+  if (used.size() > kValueBins) std::erase_if(used, may_name_one_person);
   if (used.size() > limits::kCategories) {
     throw InputError("column " + in_quotes(column.name()) + " has " + std::to_string(used.size()) +
                      " categories, more than the limit of " + std::to_string(limits::kCategories) +
@@ -99,7 +115,8 @@ Schema infer_schema(const Table& table, std::span<const double> weights,
   for (const Column& column : table.columns()) {
     if (schema.features.emplace_back(describe(column, weights, unit, context)).ignored) {
       notes.push_back("Column " + in_quotes(column.name()) +
-                      " hardly repeats a value, so it is treated as an identifier and left out.");
+                      " hardly repeats a value, so it is treated as an identifier and left out." +
+                      std::string(other_reading(column)));
     } else if (column.is_guessed_text()) {
       notes.push_back("Column " + in_quotes(column.name()) + " is read as free text.");
     }

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <optional>
 #include <utility>
 
 #include "support/text.hpp"
@@ -75,18 +74,19 @@ Schema Summaries::widen(const Schema& inputs, std::size_t outputs) const {
 Table Summaries::widen(const Schema& inputs, const Table& table, const Context& context) const {
   const std::vector<const Column*> columns = inputs.columns_in(table);
   std::vector<Scores> scores;
-  std::optional<Column> read;
-  for (std::size_t i = 0; i < parts.size(); ++i) {
-    const auto& [source, by] = parts[i];
-    if (i == 0 || source != parts[i - 1].source)
-      read = as_trained(*columns[source], inputs.features[source]);
-    const bool reads_strings =
-        std::holds_alternative<WordScorer>(*by) || std::holds_alternative<LevelScorer>(*by);
-    if (!reads_strings && is_coded(read.value().kind())) {
-      EncoderName known = encoder;
-      read = encoded(*read, known, context.portion(0));
+  for (auto part = parts.begin(); part != parts.end();) {
+    const std::size_t source = part->source;
+    Column read = as_trained(*columns[source], inputs.features[source]);
+    for (; part != parts.end() && part->source == source; ++part) {
+      const Summariser& by = *part->by;
+      const bool reads_strings =
+          std::holds_alternative<WordScorer>(by) || std::holds_alternative<LevelScorer>(by);
+      if (!reads_strings && is_coded(read.kind())) {
+        EncoderName known = encoder;
+        read = encoded(read, known, context.portion(0));
+      }
+      scores.push_back(std::visit([&](const auto& each) { return each.score(read, context); }, by));
     }
-    scores.push_back(std::visit([&](const auto& each) { return each.score(*read, context); }, *by));
   }
   return with_scores(inputs, table, std::move(scores));
 }

@@ -22,6 +22,16 @@ bool needs_summary(const Feature& feature) {
                               feature.kind == ColumnKind::kVector || !feature.pooled.empty());
 }
 
+/// The texts that repeat an earlier one, unless it is repeated so often as to be a stock phrase.
+std::vector<bool> mere_copies(std::span<const std::uint32_t> firsts) {
+  std::vector<std::size_t> rows(firsts.size());
+  for (const std::uint32_t first : firsts) ++rows[first];
+  std::vector<bool> is_copy(firsts.size());
+  for (std::size_t text = 0; text < firsts.size(); ++text)
+    is_copy[text] = firsts[text] != text && rows[firsts[text]] <= kMostCopiesOfText;
+  return is_copy;
+}
+
 template <class Scorer>
 Summary summary_by(std::size_t source, Scorer scorer) {
   return {source, std::make_shared<const Summariser>(std::move(scorer))};
@@ -72,7 +82,8 @@ void SummaryLearner::read_texts(Source& source, std::size_t classes, const Conte
   text_keys_.resize(firsts.size());
   std::ranges::transform(text_keys_, firsts, text_keys_.begin(), mix);
   const std::size_t lanes = fold_count() * outputs_for(classes);
-  source.lexicon = Lexicon::of(corpus, std::min(kMostTerms, kMostWeights / lanes));
+  source.lexicon =
+      Lexicon::of(corpus, std::min(kMostTerms, kMostWeights / lanes), mere_copies(firsts));
   source.words = source.lexicon->read(corpus).design;
 }
 

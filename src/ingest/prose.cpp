@@ -11,6 +11,7 @@ namespace {
 struct WordCount {
   double words = 0;
   double capitalised = 0;
+  double numbers = 0;
 };
 
 /// The parts of an e-mail address or a path have no spaces between them, and count as one word.
@@ -24,8 +25,8 @@ void count_words(std::string_view text, Tokens& tokens, WordCount& count) {
     if (token.kind == TokenKind::kUnspaced) count.words += token.letter_count / 4.5;
     if (token.kind != TokenKind::kWord || std::exchange(is_counted, true)) continue;
     const char first = text[token.begin];
-    count.words += first >= '0' && first <= '9' ? 0 : 1;
-    count.capitalised += first >= 'A' && first <= 'Z' ? 1 : 0;
+    ++(first >= '0' && first <= '9' ? count.numbers : count.words);
+    count.capitalised += token.starts_with_capital ? 1 : 0;
   }
 }
 
@@ -47,9 +48,10 @@ bool is_prose(std::span<const Word> values) {
   const bool repeats = rows >= 3 * sample.size();
   // The answers to a form's question are a few short phrases.
   if (repeats && values.size() <= kFewPhrases) return words >= 5;
-  const bool are_names = count.capitalised > 0.8 * count.words;
-  if (are_names) return words >= 4.5;
-  return words >= (repeats ? 3.5 : 2);
+  // Addresses and dates have numbers among a few words, and names have fewer words than titles.
+  if (count.numbers > 0.8 * static_cast<double>(sample.size())) return words >= 4.5;
+  const bool may_be_names = count.capitalised > 0.8 * count.words;
+  return words >= (repeats || may_be_names ? 3.5 : 2);
 }
 
 }  // namespace sturdyboost

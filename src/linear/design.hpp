@@ -15,6 +15,8 @@ struct Design {
   SparseMatrix rows;
   /// The terms of each of the columns of `rows`, unless those are the terms.
   std::optional<SparseMatrix> parts = std::nullopt;
+  /// A further term that every row has. Without one, a row that has no terms gets the prior odds.
+  float constant = 0;
 
   [[nodiscard]] std::size_t terms() const { return parts ? parts->columns() : rows.columns(); }
   [[nodiscard]] Lanes times(const Lanes& weights, const Context& context) const {

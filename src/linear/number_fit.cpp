@@ -48,7 +48,9 @@ NumberFit fit_numbers(std::span<const Column* const> columns, const FoldedRows& 
   const FoldedRows sampled{rows.classes, rows.fold_count, sample.take<std::int32_t>(rows.labels),
                            sample.take<double>(rows.weights),
                            sample.take<std::uint8_t>(rows.folds)};
-  const Ridge ridge = fit_ridge({std::move(design.rows)}, sampled, context.with_team(nullptr));
+  constexpr float kConstant = 0.2F;
+  const Ridge ridge = fit_ridge({.rows = std::move(design.rows), .constant = kConstant}, sampled,
+                                context.with_team(nullptr));
   return {mean_slopes(design, ridge), ridge.mean_offsets(),
           held_out_on(columns, design, ridge, rows, context)};
 }

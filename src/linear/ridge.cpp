@@ -109,30 +109,32 @@ void copy_scaled(const Lanes& from, std::span<const double> scales, Lanes& to) {
   for (std::size_t lane = 0; lane < factors.size(); ++lane)
     factors[lane] = static_cast<float>(scales[lane % scales.size()]);
   for (std::size_t row = 0; row < from.rows(); ++row)
-    std::transform(factors.begin(), factors.end(), from[row], to[row], std::multiplies());
+    std::ranges::transform(factors, std::span(from[row], from.stride()), to[row],
+                           std::multiplies());
 }
 
-Ridge fit_all_rows(const SparseMatrix& matrix, const SparseMatrix* parts, const FoldedRows& rows,
+/// `matrix` is the design's rows, or a sample of them.
+Ridge fit_all_rows(const Design& design, const SparseMatrix& matrix, const FoldedRows& rows,
                    const Context& context) {
   // The labels' own mistakes can be learnt too, and a stiffer model learns fewer of them.
   constexpr double kWorthSoftening = 0.01;
   constexpr double kSoftening = 3;
-  constexpr double kLeastPenalty = 0.003;
+  constexpr int kMostSoftenings = 10;
   const std::vector<std::string> classes(rows.classes);
   const std::vector<double> prior = LogLoss::prior_scores(
       {.data = nullptr, .classes = classes, .labels = rows.labels, .weights = rows.weights},
       context);
-  Gram gram(matrix, parts, rows.lanes());
-  RidgeDescent descent(gram, rows, prior, context);
+  Gram gram(matrix, design.parts ? &*design.parts : nullptr, rows.lanes());
+  RidgeDescent descent(gram, design.constant, rows, prior, context);
   const ScaleFreeJudge judge(rows, prior, context);
 
   const double mean_weight = total_weight(context, rows.weights) / static_cast<double>(rows.size());
-  const double stiffest = 0.15 * std::sqrt(static_cast<double>(rows.size()));
+  double penalty = 0.15 * std::sqrt(static_cast<double>(rows.size()));
   Lanes chosen(rows.size(), rows.lanes());
   double to_beat = HUGE_VAL;
   double last = HUGE_VAL;
   Meter meter(context, 5);
-  for (double penalty = stiffest; penalty > kLeastPenalty; penalty /= kSoftening) {
+  for (int step = 0; step < kMostSoftenings; ++step, penalty /= kSoftening) {
     descent.descend(mean_weight * penalty);
     meter.step();
     const auto [scales, loss] = judge.judge(descent.scores());
@@ -150,7 +152,7 @@ Ridge fit_all_rows(const SparseMatrix& matrix, const SparseMatrix* parts, const 
   ridge.offsets.resize(rows.lanes());
   for (std::size_t lane = 0; lane < rows.lanes(); ++lane)
     ridge.offsets[lane] =
-        RidgeDescent::kConstant * ridge.offsets[lane] + prior[lane % prior.size()];
+        design.constant * design.constant * ridge.offsets[lane] + prior[lane % prior.size()];
   return ridge;
 }
 
@@ -196,9 +198,8 @@ FoldedRows folded_rows(const Problem& problem, const Folds& folds) {
 }
 
 Ridge fit_ridge(const Design& design, const FoldedRows& rows, const Context& context) {
-  const SparseMatrix* const parts = design.parts ? &*design.parts : nullptr;
   const std::size_t affordable = kMostLaneValues / rows.lanes();
-  if (rows.size() <= affordable) return fit_all_rows(design.rows, parts, rows, context);
+  if (rows.size() <= affordable) return fit_all_rows(design, design.rows, rows, context);
   const std::vector<std::size_t> sample = spread_rows(rows.size(), affordable);
   FoldedRows some{rows.classes, rows.fold_count, {}, {}, {}};
   for (const std::size_t row : sample) {
@@ -206,7 +207,7 @@ Ridge fit_ridge(const Design& design, const FoldedRows& rows, const Context& con
     some.weights.push_back(rows.weights[row]);
     some.folds.push_back(rows.folds[row]);
   }
-  return fit_all_rows(design.rows.take(sample), parts, some, context);
+  return fit_all_rows(design, design.rows.take(sample), some, context);
 }
 
 }  // namespace sturdyboost

@@ -44,9 +44,13 @@ std::vector<float> by_lane(std::span<const double> by_fold, const FoldedRows& ro
 
 }  // namespace
 
-RidgeDescent::RidgeDescent(Gram& gram, const FoldedRows& rows, std::span<const double> prior,
-                           const Context& context)
-    : gram_(&gram), rows_(&rows), context_(&context), last_norms_(rows.fold_count) {
+RidgeDescent::RidgeDescent(Gram& gram, float constant, const FoldedRows& rows,
+                           std::span<const double> prior, const Context& context)
+    : gram_(&gram),
+      constant_square_(constant * constant),
+      rows_(&rows),
+      context_(&context),
+      last_norms_(rows.fold_count) {
   for (Lanes* each :
        {&shares_, &scores_, &chances_, &slopes_, &slope_scores_, &direction_, &direction_scores_})
     *each = Lanes(rows.size(), rows.lanes());
@@ -123,11 +127,12 @@ void RidgeDescent::find_slopes(float penalty) {
     }
   });
   gram_->multiply(slopes_, slope_scores_, *context_);
+  if (constant_square_ == 0) return;
   const std::vector<double> constants = totals(slopes_);
   parallel_blocks(*context_, rows_->size(), 1.0 * stride, [&](RowRange block) {
     for (std::size_t row = block.begin; row < block.end; ++row) {
       for (std::size_t lane = 0; lane < stride; ++lane)
-        slope_scores_[row][lane] += kConstant * static_cast<float>(constants[lane]);
+        slope_scores_[row][lane] += constant_square_ * static_cast<float>(constants[lane]);
     }
   });
 }

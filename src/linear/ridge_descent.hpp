@@ -30,11 +30,8 @@ struct FoldedRows {
 /// kept. Texts have many more terms than rows.
 class RidgeDescent {
  public:
-  /// The square of the constant term that every row has.
-  static constexpr float kConstant = 0.04F;
-
   /// Scores start from the `prior`. The arguments must outlive this.
-  RidgeDescent(Gram& gram, const FoldedRows& rows, std::span<const double> prior,
+  RidgeDescent(Gram& gram, float constant, const FoldedRows& rows, std::span<const double> prior,
                const Context& context);
 
   /// Goes on from where it stands, until a step gains little.
@@ -58,6 +55,7 @@ class RidgeDescent {
              std::span<const double> factors) const;
 
   Gram* gram_;
+  float constant_square_;
   const FoldedRows* rows_;
   const Context* context_;
   std::vector<float> prior_;

@@ -76,8 +76,8 @@ void TrainingSet::summarise(std::span<const double> weights, const Context& cont
   summaries_ = std::move(summaries);
   widened_ = {std::move(table)};
   if (tables_.size() > 1) widened_.push_back(summaries_.widen(schema_, *tables_[1], context));
-  std::vector<const Table*> tables;
-  for (const Table& each : widened_) tables.push_back(&each);
+  std::vector<const Table*> tables{&widened_.front()};
+  if (widened_.size() > 1) tables.push_back(&widened_.back());
   bin(summaries_.widen(schema_, outputs_for(data_->labels.classes.size())), tables, context);
 }
 

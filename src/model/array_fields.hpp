@@ -21,7 +21,7 @@ namespace sturdyboost::file_format {
 template <class Number>
 nlohmann::ordered_json array_field(const std::vector<Number>& numbers, ArrayWriter* arrays) {
   if (arrays == nullptr) return numbers;
-  const std::string name = fmt::format("list{}", arrays->places().size());
+  std::string name = fmt::format("list{}", arrays->places().size());
   arrays->add(name, numbers);
   return name;
 }

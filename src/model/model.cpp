@@ -18,8 +18,8 @@ namespace {
 Context context_for(const ModelData& model, const Table& table, const Runtime& runtime) {
   constexpr double kWorthAThread = 200'000;
   constexpr double kSummaryCost = 2'000;
+  if (!model.summaries.encoder.name.empty()) return Context(runtime);
   const Context context(runtime);
-  if (!model.summaries.encoder.name.empty()) return context;
   const double row_cost = routing_cost(model.ensemble.trees) +
                           2.0 * static_cast<double>(model.used.size()) +
                           kSummaryCost * static_cast<double>(model.summaries.parts.size());

@@ -15,6 +15,12 @@ struct Evidence {
   /// a record become one heavy row.
   Evidence(const Problem& problem, std::span<const Scores> held_out, const Context& context);
 
+  /// Linear scores fit the labels' odds less well, so the labels say less about the noise.
+  void allow_for_linear_scores() {
+    is_linear = true;
+    worth /= 2;
+  }
+
   [[nodiscard]] std::size_t rows() const { return labels.size(); }
   /// By how many standard deviations the scores favour the given labels more than chance would.
   [[nodiscard]] double signal() const;
@@ -32,6 +38,8 @@ struct Evidence {
   double worth = 1;
   /// Empty, or one for each row.
   std::vector<std::uint8_t> verified;
+  /// No member has trees, which could bend the scores to fit the labels' odds.
+  bool is_linear = false;
   /// The one member's scores are believed to be the log-odds of the true class already.
   bool is_calibrated = false;
   /// The same, but for a constant: the classes' shares may be other than the scores expect.

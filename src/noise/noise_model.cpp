@@ -22,6 +22,7 @@ constexpr double kTraceStrength = 0.002;
 // than the second the scores may still be chance.
 constexpr double kFaintSignal = 0.5;
 constexpr double kClearSignal = 3;
+constexpr double kFewestRowsToProve = 25;
 /// While overlap would explain the labels too, no more than this rate is assumed.
 constexpr double kUnprovenRate = 0.01;
 
@@ -185,11 +186,11 @@ NoiseModel without_noise(const Evidence& evidence) {
 
 /// An upper bound on the rate: the share of wrong labels if each class's surest rows are certain.
 /// Given many rows, trees learn a floor of flips as if it were overlap, and hide it from the
-/// likelihood. This bound takes many rows too, and is 0 without them.
+/// likelihood. Linear scores can hide one in any number of rows. Otherwise this is 0.
 double rate_at_floor(const Evidence& evidence, const Blend& blend) {
   constexpr std::size_t kFewestRows = 10'000;
   constexpr std::size_t kLargestFloor = 500;
-  if (evidence.rows() < kFewestRows) return 0;
+  if (evidence.rows() < kFewestRows && !evidence.is_linear) return 0;
   const Matrix chances = to_probabilities(blend.of(evidence.members), 1, Context({1}));
   std::vector<std::size_t> rows(evidence.rows());
   std::iota(rows.begin(), rows.end(), 0);
@@ -211,7 +212,7 @@ double rate_at_floor(const Evidence& evidence, const Blend& blend) {
     rate += share * flipped;
     variance += share * share * flipped * (1 - flipped) / static_cast<double>(surest);
   }
-  return rate + std::sqrt(variance);
+  return rate + (evidence.is_linear ? 1.65 : 1) * std::sqrt(variance);
 }
 
 /// With more than this chance of no noise at all, none is asserted.
@@ -240,14 +241,17 @@ NoiseModel inferred_noise(const Evidence& evidence, std::span<const FlipPattern>
   }
   const std::vector<NoiseCandidate> all = weigh(patterns, std::nullopt, fit, context);
   const double median = rate_quantile(all, 0.5);
-  const bool may_be_overlap =
-      signal < kClearSignal || chance_of_no_noise(all) > plausible_chance(evidence, signal);
+  const bool may_be_overlap = signal < kClearSignal ||
+                              evidence.independent_rows < kFewestRowsToProve ||
+                              chance_of_no_noise(all) > plausible_chance(evidence, signal);
   NoiseModel model =
       settled(mean_matrix(all, may_be_overlap ? std::min(median, kUnprovenRate) : median), fit);
   if (may_be_overlap) model.unproven_rate = median;
   model.has_signal = signal >= kClearSignal;
   model.interval = {rate_quantile(all, 0.025),
                     std::max(rate_quantile(all, 0.975), rate_at_floor(evidence, model.blend))};
+  // However sure the scores are, a couple of flips could hide among the rows.
+  model.interval[1] = std::max(model.interval[1], median + 2 / evidence.independent_rows);
   if (!model.has_signal) model.interval = widest;
   if (may_be_overlap || model.interval[0] < kTraceStrength) model.interval[0] = 0;
   model.odds_to_flag = std::max(

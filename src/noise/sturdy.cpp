@@ -56,7 +56,9 @@ class StageFitter {
     if (count == fitted_ && fitted_ > 0) return;
     for (const auto due = static_cast<double>(count - fitted_); fitted_ < count; ++fitted_)
       fit_next(context.portion(1 / due));
-    stage_.noise = estimate_noise(Evidence(problem_, stage_.held_out, context), facts_, context);
+    Evidence evidence(problem_, stage_.held_out, context);
+    if (committee_.boosters.empty()) evidence.allow_for_linear_scores();
+    stage_.noise = estimate_noise(evidence, facts_, context);
     stage_.has_all_members = count == members_.size();
   }
 

@@ -90,16 +90,22 @@ Outlook outlook_of(const Beliefs& beliefs, const Ledger& ledger, ReviewGoal goal
     size = std::max<std::size_t>(last.suspects.size(), 1);
   }
   std::vector<std::size_t> pool = ledger.pool();
+  for (const Proposal& waiting : ledger.pending()) pool.push_back(waiting.row);
   const std::vector<std::size_t> suspects = take_suspects(pool, size, beliefs, goal);
-  Outlook outlook;
-  for (const std::size_t row : suspects)
-    outlook.suspects_yield += beliefs.p_wrong[row] / static_cast<double>(suspects.size());
+  const auto yield_of_first = [&](std::size_t count) {
+    const auto first = std::span(suspects).first(std::min(count, suspects.size()));
+    double yield = 0;
+    for (const std::size_t row : first)
+      yield += beliefs.p_wrong[row] / static_cast<double>(first.size());
+    return yield;
+  };
+  Outlook outlook{.suspects_yield = yield_of_first(size)};
   const std::vector<double> chances = chances_to_draw(pool, beliefs, kEvenShare);
   for (std::size_t i = 0; i < pool.size(); ++i)
     outlook.draws_yield += chances[i] * beliefs.p_wrong[pool[i]];
   if (pool.empty()) outlook.draws_yield = outlook.suspects_yield;
   outlook.is_exhausted = ledger.settled().size() >= kAnswersToJudgeYield &&
-                         outlook.suspects_yield < kYieldWorthChecking;
+                         yield_of_first(kUsualSuspects) < kYieldWorthChecking;
   return outlook;
 }
 

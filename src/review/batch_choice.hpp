@@ -17,7 +17,7 @@ struct Outlook {
   bool is_exhausted = false;
 };
 
-/// For a batch as large as the last.
+/// For a batch as large as the last, from all the rows that have no answer.
 Outlook outlook_of(const Beliefs& beliefs, const Ledger& ledger, ReviewGoal goal);
 
 /// The share of a batch that is drawn by lot, which follows how much the count still needs.

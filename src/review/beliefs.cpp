@@ -91,6 +91,7 @@ Beliefs learn_from_answers(const Clues& clues, const Ledger& ledger, const Conte
   };
   beliefs.confusion =
       confusion_from(sum_own_stripes(context, rows, 500, classes * classes, judge_stripe), classes);
+  beliefs.expected_errors = std::accumulate(beliefs.p_wrong.begin(), beliefs.p_wrong.end(), 0.0);
   return beliefs;
 }
 

@@ -19,6 +19,7 @@ struct Beliefs {
 
   /// For the audit and the refit. These keep close to the first audit while there are few answers.
   std::vector<double> p_wrong;
+  double expected_errors = 0;
   std::vector<std::int32_t> likeliest;
   std::vector<float> confidence;
   /// Row: true class; column: given label. Each row sums to 1.

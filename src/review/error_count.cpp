@@ -71,6 +71,7 @@ struct DrawEstimates {
   std::vector<DrawEstimate> lower;
   /// How many rows the pool had at the last of these draws.
   double pool = 0;
+  bool is_any_settled = false;
 };
 
 DrawEstimates estimates_of_draws(const Ledger& ledger, double verified) {
@@ -86,6 +87,7 @@ DrawEstimates estimates_of_draws(const Ledger& ledger, double verified) {
                                std::plus());
       const Draw& draw = batch.record.draws[i];
       const auto [least, most] = errors_in(ledger.taken()[place], data);
+      estimates.is_any_settled = estimates.is_any_settled || least == most;
       // The variance shrinks with the pool, and is greatest before any answer has been learnt from.
       estimates.pool = std::max(static_cast<double>(batch.rows - place) - verified, 1.0);
       const double weight = (batch.record.before.checked == 0 ? 0.5 : 1) / estimates.pool;
@@ -166,7 +168,7 @@ double upper_bound_from(const std::function<double(double)>& wealth, double limi
 
 }  // namespace
 
-ErrorCount::ErrorCount(const Ledger& ledger) {
+ErrorCount::ErrorCount(const Ledger& ledger, double guess) {
   const Dataset& data = ledger.data();
   const std::size_t verified = data.verified.size() - std::ranges::count(data.verified, 0);
   unknown = data.rows() - verified;
@@ -185,14 +187,15 @@ ErrorCount::ErrorCount(const Ledger& ledger) {
   estimate = least;
   interval = {least, anytime_most = most};
   const DrawEstimates estimates = estimates_of_draws(ledger, static_cast<double>(verified));
-  draws = estimates.upper.size();
+  draws = estimates.is_any_settled ? estimates.upper.size() : 0;
   if (draws == 0 || unknown == 0) return;
 
   const double low = std::clamp(-mean_of_estimates(estimates.lower), least, most);
   const double high = std::clamp(mean_of_estimates(estimates.upper), least, most);
-  // Unsettled rows are taken to be wrong about as often as all rows are.
-  const auto rows = static_cast<double>(data.rows());
-  estimate = std::min(low * rows / std::max(rows - (high - low), 1.0), high);
+  // Unsettled rows are taken to be wrong as often as settled ones or, the more there are, as
+  // guessed.
+  const double unsettled = (high - low) / static_cast<double>(data.rows());
+  estimate = std::min(low + unsettled * (low + (high - low) * guess), high);
   const double limit = kLogWealthInHindsight * (1 + kFewDraws / static_cast<double>(draws));
   interval = {-upper_bound_from(std::bind_front(wealth_in_hindsight, std::span(estimates.lower)),
                                 limit, -low, -least),

@@ -18,14 +18,15 @@ namespace sturdyboost {
 /// In rows, of the labels as first given. A row that nobody has settled counts as wrong for the
 /// upper bounds, and as right for the lower.
 struct ErrorCount {
-  explicit ErrorCount(const Ledger& ledger);
+  /// `guess` is the share of errors to assume as far as the answers settle nothing.
+  explicit ErrorCount(const Ledger& ledger, double guess = 0);
 
   std::size_t checked = 0;
   std::size_t found = 0;
   std::size_t undecided = 0;
   /// The rows whose true class is not known.
   std::size_t unknown = 0;
-  /// The draws that the count rests on.
+  /// The draws that the count rests on; none until one of them is settled.
   std::size_t draws = 0;
 
   double estimate = 0;

@@ -12,16 +12,19 @@ namespace {
 
 constexpr double kWeightOfAnswer = 2;
 
-/// An added class may not be a number, or a whole one, as the others are.
-LabelType type_with_added(const Labels& labels, std::span<const std::string> classes) {
-  if (classes.size() == labels.classes.size() || labels.type == LabelType::kText)
-    return labels.type;
-  return Labels::from_text(classes).type;
+/// Puts added classes in their order among the others, whose type they may not share.
+void sort_in(Labels& labels) {
+  Labels sorted = Labels::from_text(labels.classes, labels.name);
+  if (labels.type == LabelType::kText) {
+    sorted.type = labels.type;
+    std::ranges::sort(sorted.classes);
+  }
+  sorted.codes = labels.codes_in(sorted.classes);
+  labels = std::move(sorted);
 }
 
 Dataset relabelled(const Ledger& ledger, const Beliefs& beliefs) {
   Dataset data = ledger.data();
-  data.labels.type = type_with_added(data.labels, ledger.classes());
   data.labels.classes = ledger.classes();
   data.labels.codes = beliefs.likeliest;
   data.weights.resize(data.rows(), 1.0);
@@ -36,6 +39,7 @@ Dataset relabelled(const Ledger& ledger, const Beliefs& beliefs) {
     data.labels.codes[row] = label;
     data.weights[row] *= (1 - beliefs.p_wrong[row]) / beliefs.confidence[row];
   }
+  if (ledger.classes().size() > ledger.data().labels.classes.size()) sort_in(data.labels);
   return data;
 }
 
@@ -51,7 +55,6 @@ Model refit_on_beliefs(const Ledger& ledger, const Beliefs& beliefs, TrainSettin
       "The model learnt from {} and from the labels that they suggest for the other rows. A score "
       "on those labels flatters it.",
       counted(ledger.settled().size(), "answer")));
-
   return compile(std::move(model));
 }
 

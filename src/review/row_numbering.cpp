@@ -168,9 +168,11 @@ std::vector<std::size_t> RowNumbering::rows_with(const DataRecord& record) const
     unnumbered.erase(found);
   }
   if (size() + rows.size() != record.rows) {
-    throw InputError(fmt::format("the review is of {}, but column {} identifies only {} of them",
-                                 counted(record.rows, "row"), in_quotes(data_->ids.value().name()),
-                                 with_commas(size() + rows.size())));
+    throw InputError(
+        fmt::format("the review is of {}, but column {} identifies only {} of them. Were rows "
+                    "removed, or identifiers rewritten, as by the loss of leading zeros?",
+                    counted(record.rows, "row"), in_quotes(data_->ids.value().name()),
+                    with_commas(size() + rows.size())));
   }
   return rows;
 }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "review/error_count.hpp"
 #include "support/wording.hpp"
@@ -85,7 +84,7 @@ std::string headline_after(const ReviewProgress& progress, double rows) {
 std::string advice_after(const ReviewProgress& progress) {
   std::string text;
   if (!progress.is_counted) {
-    text = "Only rows that are drawn by lot can count the errors, and none has been answered. ";
+    text = "Only rows that are drawn by lot can count the errors, and none has been settled. ";
   } else if (progress.most_errors_left > 0) {
     text = fmt::format("From {} to {} are yet to be found. ",
                        whole_rows(progress.errors_left_interval[0]),
@@ -123,15 +122,13 @@ Matrix with_columns(const Matrix& matrix, std::size_t columns) {
 
 ReviewProgress progress_of(const Ledger& ledger, const Beliefs& beliefs, const Outlook& outlook,
                            ReviewGoal goal) {
-  const ErrorCount count(ledger);
   const auto rows = static_cast<double>(ledger.data().rows());
+  const ErrorCount count(ledger, beliefs.expected_errors / rows);
   const auto found = static_cast<double>(count.found);
   const bool is_counted = count.draws > 0 || count.unknown <= count.undecided;
   const double estimate =
-      count.draws > 0
-          ? count.estimate
-          : std::clamp(std::accumulate(beliefs.p_wrong.begin(), beliefs.p_wrong.end(), 0.0),
-                       count.interval[0], count.interval[1]);
+      count.draws > 0 ? count.estimate
+                      : std::clamp(beliefs.expected_errors, count.interval[0], count.interval[1]);
   ReviewProgress progress{
       .checked = count.checked,
       .found = count.found,

@@ -76,13 +76,12 @@ bool repeats_by_nature(const Unit& unit, double log_expected, std::size_t sample
 /// A text that few rows share makes them copies, whatever else they hold. Returns which rows have a
 /// text that is too uncommon to be a stock phrase.
 std::vector<bool> add_texts(std::span<std::uint64_t> keys, std::span<const std::uint64_t> texts) {
-  constexpr std::size_t kFewRows = 8;
   boost::unordered_flat_map<std::uint64_t, std::size_t> holders(texts.size());
   for (const std::uint64_t text : texts) ++holders[text];
   std::vector<bool> is_uncommon(texts.size());
   for (std::size_t row = 0; row < texts.size(); ++row) {
     const std::size_t rows = holders[texts[row]];
-    keys[row] = rows <= kFewRows ? texts[row] : mix(texts[row], keys[row]);
+    keys[row] = rows <= kMostCopiesOfText ? texts[row] : mix(texts[row], keys[row]);
     is_uncommon[row] = rows <= std::max<std::size_t>(texts.size() / 50, 2);
   }
   return is_uncommon;

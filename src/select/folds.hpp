@@ -9,6 +9,9 @@
 
 namespace sturdyboost {
 
+/// More rows than this with one text are taken to share a stock phrase.
+inline constexpr std::size_t kMostCopiesOfText = 8;
+
 /// A problem that knows its records: which rows are exact or near copies of one another.
 class ProblemWithRecords {
  public:

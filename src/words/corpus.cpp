@@ -44,6 +44,8 @@ void Corpus::add(std::string_view text) {
         {pair_unit(std::exchange(before, token.hash), token.hash), std::max(i, 1U) - 1, i});
     if (i + 1 == last_tokens_.size()) uses_.push_back({pair_unit(token.hash, kEdge), i, i});
   }
+  // That a text is empty can be learnt from too.
+  if (last_tokens_.empty()) counts_.add(pair_unit(kEdge, kEdge), 1);
   for (const Use& use : uses_) ++tally_[use.unit];
   for (const Use& use : uses_) {
     if (const std::uint32_t count = std::exchange(tally_[use.unit], 0); count > 0)

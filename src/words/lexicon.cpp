@@ -28,16 +28,17 @@ Lexicon::Lexicon(std::vector<TermKey> keys, std::vector<std::uint32_t> holders, 
   }
 }
 
-Lexicon Lexicon::of(const Corpus& corpus, std::size_t most) {
+Lexicon Lexicon::of(const Corpus& corpus, std::size_t most, const std::vector<bool>& is_copy) {
   const auto texts = static_cast<std::uint32_t>(corpus.counts().rows());
   std::vector<std::uint32_t> of_unit(corpus.units());
   for (std::size_t text = 0; text < texts; ++text) {
+    if (!is_copy.empty() && is_copy[text]) continue;
     for (const auto& entry : corpus.counts().row(text)) ++of_unit[entry.column];
   }
   // A run of letters counts once for each word that has it, which is near enough.
   boost::unordered_flat_map<TermKey, std::uint32_t> of_term(corpus.units());
   for (std::size_t unit = 0; unit < corpus.units(); ++unit) {
-    if (of_unit[unit] == 1 && !corpus.is_spelling(unit)) continue;
+    if (of_unit[unit] <= 1 && !corpus.is_spelling(unit)) continue;
     for (const TermKey key : corpus.terms(unit)) {
       std::uint32_t& holders = of_term[key];
       holders = std::min(holders + of_unit[unit], texts);

@@ -17,7 +17,8 @@ class Lexicon {
   /// `holders` has, for each key, how many of the `texts` held it.
   Lexicon(std::vector<TermKey> keys, std::vector<std::uint32_t> holders, std::uint32_t texts);
   /// The commonest terms, up to `most`. None is in just one text.
-  static Lexicon of(const Corpus& corpus, std::size_t most);
+  /// The texts that `is_copy` marks, if it is given, do not count.
+  static Lexicon of(const Corpus& corpus, std::size_t most, const std::vector<bool>& is_copy = {});
 
   [[nodiscard]] const std::vector<TermKey>& keys() const { return keys_; }
   [[nodiscard]] const std::vector<std::uint32_t>& holders() const { return holders_; }

@@ -89,18 +89,18 @@ std::span<const Token> Tokens::split(std::string_view text) {
   bool is_open = false;
   for (const char *at = text.data(), *end = at + text.size(); at != end;) {
     const auto begin = static_cast<std::uint32_t>(at - text.data());
-    const Character next =
-        static_cast<unsigned char>(*at) < 0x80
-            ? ascii_character(*at++)
-            : other_character(boost::nowide::utf::utf_traits<char>::decode(at, end));
+    const char32_t code = boost::nowide::utf::utf_traits<char>::decode(at, end);
+    const Character next = code < 0x80 ? ascii_character(code) : other_character(code);
     if (next.is_invisible) continue;
     if (!next.kind) {
       is_open = false;
       continue;
     }
     const bool continues = is_open && goes_on(tokens_.back(), next, {at, end});
-    if (!continues)
-      tokens_.push_back({begin, 0, static_cast<std::uint32_t>(letters_.size()), 0, 0, *next.kind});
+    if (!continues) {
+      const auto first_letter = static_cast<std::uint32_t>(letters_.size());
+      tokens_.push_back({begin, 0, first_letter, 0, 0, *next.kind, next.lower_case != code});
+    }
     Token& token = tokens_.back();
     token.end = static_cast<std::uint32_t>(at - text.data());
     token.hash = mix(token.hash, next.lower_case);

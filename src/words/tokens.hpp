@@ -26,6 +26,7 @@ struct Token {
   /// Of its letters. Model files depend on it.
   std::uint64_t hash;
   TokenKind kind;
+  bool starts_with_capital;
 };
 
 /// Cuts UTF-8 into tokens in lower case. Bytes that are not UTF-8 count as spaces.

@@ -221,3 +221,10 @@ def test_a_new_sheet_never_replaces_answers_that_were_not_taken(review):
     review("--answers", "sheet.csv")
     review("--next", 5, "-o", "sheet.csv")
     assert len(review.read("sheet.csv")) == 5
+
+
+def test_a_sheet_of_other_data_is_refused_even_without_its_labels(review):
+    sheet = review.filled_sheet().drop(columns=["label", "customer"])
+    shifted = sheet.assign(row=sheet.row[::-1].to_numpy())
+    assert "of other data" in review.refuses("--answers", review.write(shifted, "back.csv"))
+    assert review.take(sheet.assign(income=sheet.income.astype(float).round()))["checked"] == 20

@@ -25,6 +25,7 @@ class ReviewState : public testing::Test {
   ReviewState() {
     std::filesystem::create_directories(folder);
     std::vector<std::string> names;
+    names.reserve(all.rows());
     for (std::size_t row = 0; row < all.rows(); ++row)
       names.push_back("no. " + std::to_string(row));
     all.ids = Column::text("name", names);

@@ -83,7 +83,7 @@ def test_a_class_is_matched_in_any_case_and_a_new_one_must_be_added(pets):
     review.add_class("bird")
     review.answer([0, 1], [" CAT", "bird"])
     assert list(review.audit.suggested_labels[:2]) == ["cat", "bird"]
-    assert list(review.model.classes_) == ["cat", "dog", "bird"]
+    assert list(review.model.classes_) == ["bird", "cat", "dog"]
 
 
 @pytest.mark.parametrize("classes", [(False, True), (-1, 7), (0.5, 2.0)])
@@ -173,3 +173,36 @@ def test_checks_of_a_crowds_real_errors_halve_the_test_error(shared_data):
     before = 1 - review.model.score(X[270:], truth[270:])
     simulate(review, truth, 5, 13)
     assert 1 - review.model.score(X[270:], truth[270:]) < before / 2
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_cannot_tell_invents_no_errors(seed):
+    X, y = make_twonorm(1000)
+    review = Review(X, y, n_estimators=20, random_state=seed)
+    review.answer(review.next(40), [None] * 40)
+    assert not review.progress.is_counted
+    rows = review.next(40)
+    review.answer(rows, [y[row] if i % 10 == 0 else None for i, row in enumerate(rows)])
+    assert review.progress.wrong_share < 0.05
+
+
+def test_the_yield_counts_the_rows_that_await_an_answer():
+    X, y = make_twonorm(1000)
+    review = Review(X, flip_labels(y, 0.1), n_estimators=20)
+    rows = np.sort(review.next(500))[:100]
+    review.answer(rows, y[rows])
+    assert review.progress.expected_yield > 0.05
+    assert review.progress.is_worth_going_on
+    assert "seldom wrong" not in review.progress.advice
+
+
+def test_labels_in_another_order_are_refused_and_an_added_class_is_sorted_in():
+    X, y = make_twonorm(300)
+    review = Review(X, y, n_estimators=10)
+    rows = review.next(20)
+    with pytest.raises(ValueError, match="another order"):
+        review.answer(rows, pd.Series(y)[rows].sort_index())
+    review.add_class(-5)
+    review.answer(rows, [-5, -5, *y[rows[2:]]])
+    assert review.model.classes_.tolist() == [-5, *np.unique(y)]
+    assert review.model.score(X, y) > 0.9

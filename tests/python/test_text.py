@@ -41,6 +41,9 @@ def test_sentences_are_read_as_text_and_that_is_said(distinct, dtype):
         ("Name{0} Surname{0}", 200, "identifier"),
         ("/srv/data/run/file-{}.png", 200, "identifier"),
         ("{} Long Street, Oslo", 200, "identifier"),
+        ("Иван{0} Петров{0}", 200, "identifier"),
+        ("Monday {} March at noon", 200, "identifier"),
+        ("Parcel Lost Please Help{}", 200, "text"),
         ("neither agree nor disagree{}", 5, "category"),
         ("red shoes{}", 200, "text"),
     ],
@@ -220,3 +223,32 @@ def test_the_words_are_not_learnt_from_a_clerk_whose_labels_go_wrong():
 def test_onnx_refuses_text_with_advice():
     with pytest.raises(ValueError, match="text column 'message'; deploy the file"):
         booster().fit(*messages()).to_onnx()
+
+
+def test_a_text_with_no_known_word_gets_the_shares_of_the_classes():
+    X, y = messages(900)
+    model = SturdyBoostClassifier().fit(X, flip_labels(y, 0.1))
+    np.testing.assert_allclose(
+        model.predict_proba(X[:2].assign(message=["", "qqq"])), 1 / 3, atol=0.15
+    )
+
+
+def test_copies_do_not_put_their_own_words_in_the_model():
+    X, y = messages(200)
+    secrets = [chr(0x4E00 + i) for i in range(200)]
+    twice = pd.concat([X.assign(message=X.message + " " + secrets)] * 2)
+    model = SturdyBoostClassifier().fit(twice, np.tile(y, 2))
+    assert len(np.unique(model.predict_proba(X.assign(message=secrets)), axis=0)) == 1
+
+
+def test_the_interval_holds_where_the_words_leave_the_class_in_doubt():
+    held = 0
+    for seed in range(20):
+        X, y = messages(600, seed=seed)
+        random = np.random.default_rng(seed)
+        X.loc[random.random(600) < 0.3, "message"] += " " + X.message.shift(1, fill_value="")
+        noisy = flip_labels(y, 0.1, random_state=seed)
+        low, high = sturdyboost.audit(X, noisy).noise_rate_interval
+        held += low <= np.mean(noisy != y) <= high
+    assert held >= 18
+    assert sturdyboost.audit(*messages(100)).noise_rate_interval[1] >= 0.02

@@ -101,3 +101,11 @@ def test_a_label_does_not_leak_into_the_score_of_its_own_category():
     found = sturdyboost.audit(X, y)
     assert np.mean(found.held_out_proba.argmax(axis=1) == y) < 0.53
     assert [finding.kind for finding in found.findings] == ["no_signal"]
+
+
+def test_an_address_that_one_row_has_stays_out_of_the_model():
+    X, y = shops(900, 400)
+    X["shop"] += "@mail.example.org"
+    kept = booster().fit(X, y)._fitted.to_json()
+    counts = X.shop.value_counts()
+    assert [f'"{shop}"' in kept for shop in counts.index] == list(counts > 1)

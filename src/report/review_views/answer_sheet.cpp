@@ -3,6 +3,7 @@
 #include "ingest/column_names.hpp"
 #include "ingest/missing_words.hpp"
 #include "ingest/row_reader.hpp"
+#include "ingest/text/dates.hpp"
 #include "ingest/text/numbers.hpp"
 #include "report/review_views/question_sheet.hpp"
 #include "support/wording.hpp"
@@ -53,6 +54,20 @@ class AnswerWords {
 
 bool is_blank_answer(const std::string& cell) {
   return cell != "?" && MissingWords({}, {}).among_text(cell);
+}
+
+/// A spreadsheet rounds numbers, and rewrites dates and their marks.
+bool may_be_same(const std::string& on_sheet, const std::string& in_data) {
+  if (on_sheet.empty() || folded(on_sheet) == folded(in_data) || is_date(in_data)) return true;
+  constexpr std::array kMarks{DecimalMark::kPoint, DecimalMark::kComma};
+  for (const DecimalMark sheet_mark : kMarks) {
+    for (const DecimalMark data_mark : kMarks) {
+      const auto shown = parse_number(on_sheet, sheet_mark);
+      const auto held = parse_number(in_data, data_mark);
+      if (shown && held && std::abs(*shown - *held) <= 0.01 * std::abs(*held) + 0.005) return true;
+    }
+  }
+  return false;
 }
 
 /// The reader's advice names the option for the data's encoding.
@@ -114,6 +129,9 @@ AnswerSheet::AnswerSheet(std::string path, const std::string& encoding, const Sh
                                  in_quotes(answer ? kRowHeading : kAnswerHeading),
                                  names.summary()));
   }
+  std::vector<std::optional<std::size_t>> own;
+  for (const std::string& heading : own_sheet_headings(table))
+    own.push_back(names.exactly(heading));
   for (std::size_t i = 0; i < records.size(); ++i) {
     const auto cells = records.row(i);
     const auto cell = [&](std::optional<std::size_t> column) {
@@ -121,6 +139,9 @@ AnswerSheet::AnswerSheet(std::string path, const std::string& encoding, const Sh
     };
     Line line{reader->header().place(records.line(i)), cell(number), cell(id), cell(label),
               tidied(cells[*answer])};
+    for (std::size_t column = table.has_id ? 1 : 0; column < own.size(); ++column) {
+      if (const auto value = cell(own[column])) line.values.emplace_back(column, *value);
+    }
     const std::string said = line.number.value_or("") + line.id.value_or("") + line.answer;
     if (!said.empty()) lines_.push_back(std::move(line));
   }
@@ -177,6 +198,7 @@ std::vector<Answer> AnswerSheet::answers_to(const Review& review,
                                quoted_list(review.classes(), 20)));
     }
   }
+  check_values(rows);
   // The state must not depend on how the sheet was sorted.
   std::ranges::sort(answers, {}, &Answer::row);
   return answers;
@@ -212,6 +234,23 @@ std::optional<std::size_t> AnswerSheet::numbered_row(const Line& line) const {
     return table_->row_numbered(static_cast<std::size_t>(number));
   }
   return std::nullopt;
+}
+
+void AnswerSheet::check_values(const std::vector<std::size_t>& rows) const {
+  std::size_t compared = 0;
+  std::size_t unlike = 0;
+  for (std::size_t i = 0; i < lines_.size(); ++i) {
+    const std::vector<std::string> cells = table_->cells(rows[i]);
+    for (const auto& [column, value] : lines_[i].values) {
+      ++compared;
+      unlike += may_be_same(value, tidied(cells[column])) ? 0 : 1;
+    }
+  }
+  if (2 * unlike <= compared) return;
+  throw InputError(
+      fmt::format("{}: most of its values are not those of the same rows in {}, so it seems to be "
+                  "of other data. If it is not, delete those columns. No answer was taken",
+                  path_, table_->name));
 }
 
 std::size_t AnswerSheet::checked_row(const Line& line) const {

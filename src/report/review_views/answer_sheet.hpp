@@ -5,6 +5,7 @@
 
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace sturdyboost {
@@ -36,6 +37,8 @@ class AnswerSheet {
     /// None where the sheet has no such column.
     std::optional<std::string> number, id, label;
     std::string answer;
+    /// The data's own cells that it has, by their column.
+    std::vector<std::pair<std::size_t, std::string>> values = {};
   };
 
   [[nodiscard]] std::vector<Answer> answers_to(const Review& review,
@@ -46,6 +49,7 @@ class AnswerSheet {
   [[nodiscard]] std::vector<std::optional<std::size_t>> identified_rows() const;
   [[nodiscard]] bool data_has_moved(const std::vector<std::optional<std::size_t>>& identified,
                                     const Review& review) const;
+  void check_values(const std::vector<std::size_t>& rows) const;
   [[nodiscard]] std::size_t checked_row(const Line& line) const;
   [[nodiscard]] std::string id_of(std::size_t row) const;
   [[noreturn]] void refuse(const Line& line, std::string_view problem) const;
