@@ -10,6 +10,10 @@
 namespace sturdyboost {
 namespace {
 
+/// Stands in for an intercept, which would also move a text that has no known term off the prior.
+constexpr TermKey kAnyKnownTerm = 0;
+constexpr float kValueOfAnyKnownTerm = 0.2F;
+
 float sublinear(float count) { return count == 1 ? 1 : static_cast<float>(1 + math::log(count)); }
 
 }  // namespace
@@ -44,6 +48,7 @@ Lexicon Lexicon::of(const Corpus& corpus, std::size_t most, const std::vector<bo
       holders = std::min(holders + of_unit[unit], texts);
     }
   }
+  of_term[kAnyKnownTerm] = texts;
   std::vector<std::uint64_t> ranked;
   for (const auto& [key, holders] : of_term) {
     if (holders > 1) ranked.push_back(std::uint64_t{holders} << 32U | key);
@@ -77,8 +82,13 @@ Lexicon::Reading Lexicon::read(const Corpus& corpus) const {
     parts.end_row();
   }
 
+  const auto any_known = static_cast<std::uint32_t>(parts.rows());
+  if (const auto found = places_.find(kAnyKnownTerm); found != places_.end())
+    parts.add(found->second, kValueOfAnyKnownTerm);
+  parts.end_row();
+
   SparseMatrix rows(parts.rows());
-  rows.reserve(corpus.counts().size());
+  rows.reserve(corpus.counts().size() + corpus.counts().rows());
   for (std::size_t text = 0; text < corpus.counts().rows(); ++text) {
     std::array<float, 2> halves{};
     for (const auto [unit, count] : corpus.counts().row(text)) {
@@ -91,6 +101,7 @@ Lexicon::Reading Lexicon::read(const Corpus& corpus) const {
       if (columns[unit] != kUnknown)
         rows.add(columns[unit], sublinear(count) * halves[corpus.is_spelling(unit)]);
     }
+    if (halves[0] + halves[1] > 0) rows.add(any_known, 1);
     rows.end_row();
   }
   return {{std::move(rows), std::move(parts)}, std::move(columns)};

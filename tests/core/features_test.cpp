@@ -110,10 +110,14 @@ TEST(Summaries, TheEffectsOfWordsAddUpToTheirScore) {
   const Model model = samples::fit(rich_table(300, 2), "logitboost", {{"rounds", 2}});
   const std::vector<std::string> texts{"w3 Topic1 w3 unheard w7"};
   const WordScorer& scorer = *model.data().summaries.words_of(0);
-  double lead = scorer.offsets()[0];
-  for (const WordEffect& word : model.explain_words(0, texts[0]))
-    lead += word.effects[1] - word.effects[0];
-  EXPECT_NEAR(lead, scorer.score(Column::text("", texts), Context())[0][0], 1e-4);
+  const auto intercept_of = [&](const std::string& text) {
+    double rest = scorer.score(Column::text("", std::vector{text}), Context())[0][0];
+    for (const WordEffect& word : model.explain_words(0, text))
+      rest -= word.effects[1] - word.effects[0];
+    return rest;
+  };
+  EXPECT_NEAR(intercept_of(texts[0]), intercept_of("topic0 w2"), 1e-4);
+  EXPECT_NEAR(intercept_of("§"), scorer.offsets()[0], 1e-9);
   EXPECT_EQ(telling_words(texts[0], model.explain_words(0, texts[0]), 1).front().word, "Topic1");
   EXPECT_THROW(static_cast<void>(model.explain_words(1, "")), InputError);
 }
