@@ -70,6 +70,8 @@ BlendPrior::BlendPrior(const Evidence& evidence)
       is_calibrated_(evidence.is_calibrated) {
   if (evidence.is_shifted) offset_deviation_ = 30;
   if (is_calibrated_) return;
+  // A rare class lies in the scores' tail, so the log-odds of the mean row may be far from even.
+  offset_deviation_ /= std::sqrt(evidence.telling_share());
   const auto outputs = static_cast<double>(means_.columns());
   for (std::size_t m = 0; m < spreads_.size(); ++m) {
     double variance = 0;

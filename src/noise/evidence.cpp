@@ -138,8 +138,14 @@ void Evidence::weigh(std::size_t fair_rows, const Context& context) {
   fair_weight = std::accumulate(weights.begin(), weights.begin() + fair_rows, 0.0);
   independent_rows =
       count * count / std::inner_product(weights.begin(), weights.end(), weights.begin(), 0.0);
-  const double excess = independent_rows / kRowsToMisfit;
+  const double excess = independent_rows * telling_share() / kRowsToMisfit;
   worth = independent_rows / count / std::sqrt(1 + excess * excess);
+}
+
+double Evidence::telling_share() const {
+  std::vector<double> totals(classes);
+  for (std::size_t row = 0; row < rows(); ++row) totals[labels[row]] += weights[row];
+  return std::clamp(3 * (1 - std::ranges::max(totals) / static_cast<double>(rows())), 1e-3, 1.0);
 }
 
 double Evidence::signal() const {

@@ -22,6 +22,8 @@ struct Evidence {
   }
 
   [[nodiscard]] std::size_t rows() const { return labels.size(); }
+  /// Beside rare classes, most rows of the commonest say nothing. It counts up to twice the others.
+  [[nodiscard]] double telling_share() const;
   /// By how many standard deviations the scores favour the given labels more than chance would.
   [[nodiscard]] double signal() const;
 

@@ -187,11 +187,11 @@ NoiseModel without_noise(const Evidence& evidence) {
 /// An upper bound on the rate: the share of wrong labels if each class's surest rows are certain.
 /// Given many rows, trees learn a floor of flips as if it were overlap, and hide it from the
 /// likelihood. Linear scores can hide one in any number of rows. Otherwise this is 0.
-double rate_at_floor(const Evidence& evidence, const Blend& blend) {
+double rate_at_floor(const Evidence& evidence, const NoiseModel& model) {
   constexpr std::size_t kFewestRows = 10'000;
   constexpr std::size_t kLargestFloor = 500;
   if (evidence.rows() < kFewestRows && !evidence.is_linear) return 0;
-  const Matrix chances = to_probabilities(blend.of(evidence.members), 1, Context({1}));
+  const Matrix chances = to_probabilities(model.blend.of(evidence.members), 1, Context({1}));
   std::vector<std::size_t> rows(evidence.rows());
   std::iota(rows.begin(), rows.end(), 0);
   double rate = 0;
@@ -209,10 +209,12 @@ double rate_at_floor(const Evidence& evidence, const Blend& blend) {
       flipped += std::cmp_equal(evidence.labels[row], k) ? 0 : evidence.weights[row];
     }
     flipped /= weight;
+    // The rows that kept their label are known, so more flips mean a larger class.
+    share *= std::max(1.0, model.matrix(k, k) / std::max(1 - flipped, 0.5));
     rate += share * flipped;
     variance += share * share * flipped * (1 - flipped) / static_cast<double>(surest);
   }
-  return rate + (evidence.is_linear ? 1.65 : 1) * std::sqrt(variance);
+  return std::min(rate + (evidence.is_linear ? 1.65 : 1) * std::sqrt(variance), 1.0);
 }
 
 /// With more than this chance of no noise at all, none is asserted.
@@ -248,8 +250,9 @@ NoiseModel inferred_noise(const Evidence& evidence, std::span<const FlipPattern>
       settled(mean_matrix(all, may_be_overlap ? std::min(median, kUnprovenRate) : median), fit);
   if (may_be_overlap) model.unproven_rate = median;
   model.has_signal = signal >= kClearSignal;
+  // The scores' own errors pass for overlap, never for noise, so the upper end reaches further.
   model.interval = {rate_quantile(all, 0.025),
-                    std::max(rate_quantile(all, 0.975), rate_at_floor(evidence, model.blend))};
+                    std::max(rate_quantile(all, 0.993), rate_at_floor(evidence, model))};
   // However sure the scores are, a couple of flips could hide among the rows.
   model.interval[1] = std::max(model.interval[1], median + 2 / evidence.independent_rows);
   if (!model.has_signal) model.interval = widest;
