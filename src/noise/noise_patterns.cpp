@@ -151,6 +151,23 @@ Confusions learn_confusions(const Evidence& evidence, const Matrix& chances,
   return found;
 }
 
+/// Of two classes' chances to flip, the shares that may be the first's.
+std::vector<double> shares_of_flips(const Evidence& evidence) {
+  constexpr int kSteps = 15;
+  constexpr double kLeast = 0.005;
+  std::vector<double> shares;
+  for (int i = 0; i <= kSteps; ++i)
+    shares.push_back(std::clamp(1.0 * i / kSteps, kLeast, 1 - kLeast));
+  // Beside a rare class even the least of those is many rows, so the common class needs finer ones.
+  const bool is_first_common =
+      2 * std::ranges::count(evidence.labels, 0) > std::ssize(evidence.labels);
+  if (const double telling = evidence.telling_share(); telling < 0.5) {
+    for (const double share : {4 * kLeast, kLeast * std::sqrt(telling) / 2, kLeast * telling / 4})
+      shares.push_back(is_first_common ? share : 1 - share);
+  }
+  return shares;
+}
+
 }  // namespace
 
 Matrix FlipPattern::at(double strength) const { return with_diagonal(scaled(flips, strength)); }
@@ -179,12 +196,12 @@ std::vector<FlipPattern> flip_patterns(const Evidence& evidence, const NoiseFact
     patterns.back().doubt = 0.06;
     return patterns;
   }
-  constexpr int kShares = 16;
-  for (int i = 0; i < kShares; ++i) {
+  const std::vector<double> shares = shares_of_flips(evidence);
+  for (const double share : shares) {
     Matrix flips(2, 2);
-    flips(0, 1) = std::clamp(i / (kShares - 1.0), 0.005, 0.995);
-    flips(1, 0) = 1 - flips(0, 1);
-    patterns.push_back(pattern(flips, log_half - math::log(kShares)));
+    flips(0, 1) = share;
+    flips(1, 0) = 1 - share;
+    patterns.push_back(pattern(flips, log_half - math::log(static_cast<double>(shares.size()))));
   }
   return patterns;
 }

@@ -42,11 +42,14 @@ def test_flips_bound_the_wrong_labels_from_below():
     np.testing.assert_allclose(found.held_out_proba.sum(axis=1), 1)
 
 
-def test_an_under_reported_rare_class_is_named():
-    X, y, _ = table(0, 8000, 14, -20)
-    found = audit(X, y & flipped(y, 0.35))
-    assert found.noise_matrix[1, 0] == pytest.approx(0.35, abs=0.1)
-    assert "truly '1' are labelled '0'" in found.verdict
+@pytest.mark.parametrize(("rare", "common"), [(1, 0), (0, 1)])
+def test_an_under_reported_rare_class_is_named_and_measured(rare, common):
+    X, y, _ = table(0, 20_000, 14, -28)
+    reported = y & flipped(y, 0.35)
+    found = audit(X, np.where(reported, rare, common))
+    assert found.noise_matrix[rare, common] == pytest.approx(1 - reported.sum() / y.sum(), abs=0.06)
+    assert holds(found.noise_rate_interval, np.mean(reported != y))
+    assert f"truly '{rare}' are labelled '{common}'" in found.verdict
 
 
 def test_the_interval_holds_for_many_rows_that_overlap():
