@@ -169,9 +169,11 @@ Opinions opinions_of(const Stage& stage, const Problem& problem, const Committee
 
 Glance glance_at(const Problem& problem, const SturdyOptions& options, const Context& context) {
   const NoiseFacts facts(problem, false, context);
-  const Committee committee = choose_committee(problem, options, 0.4, context);
+  Committee committee = choose_committee(problem, options, 0.4, context);
+  // The simple members stay: trees give all sure rows one score, so flips there pass for a shift.
+  committee.boosters.resize(1);
   StageFitter plain(problem, committee, {}, facts);
-  plain.fit(context, 1);
+  plain.fit(context);
   Stage stage = plain.take();
   return {stage.noise.blend.of(stage.held_out), std::move(stage.noise)};
 }
