@@ -217,7 +217,7 @@ double rate_at_floor(const Evidence& evidence, const NoiseModel& model) {
   return std::min(rate + (evidence.is_linear ? 1.65 : 1) * std::sqrt(variance), 1.0);
 }
 
-/// With more than this chance of no noise at all, none is asserted.
+/// With at least this chance of no noise at all, none is asserted.
 double plausible_chance(const Evidence& evidence, double signal) {
   constexpr double kUsual = 0.2;
   constexpr double kWeakCorrelation = 0.35;
@@ -225,8 +225,10 @@ double plausible_chance(const Evidence& evidence, double signal) {
   // Under weak scores the noise would be heavy, so assuming it wrongly does most harm. The proof
   // rests on the scores' shape, which few rows show badly.
   constexpr double kRowsToShowShape = 3000;
+  constexpr double kSignalToShowShape = 5;
+  if (signal < kSignalToShowShape) return 0;
   const double share = std::min(evidence.independent_rows / kRowsToShowShape, 1.0);
-  return kUsual * share * share;
+  return kUsual * share * share * std::sqrt(share);
 }
 
 /// From the labels alone.
@@ -245,7 +247,7 @@ NoiseModel inferred_noise(const Evidence& evidence, std::span<const FlipPattern>
   const double median = rate_quantile(all, 0.5);
   const bool may_be_overlap = signal < kClearSignal ||
                               evidence.independent_rows < kFewestRowsToProve ||
-                              chance_of_no_noise(all) > plausible_chance(evidence, signal);
+                              chance_of_no_noise(all) >= plausible_chance(evidence, signal);
   NoiseModel model =
       settled(mean_matrix(all, may_be_overlap ? std::min(median, kUnprovenRate) : median), fit);
   if (may_be_overlap) model.unproven_rate = median;
@@ -254,7 +256,7 @@ NoiseModel inferred_noise(const Evidence& evidence, std::span<const FlipPattern>
   model.interval = {rate_quantile(all, 0.025),
                     std::max(rate_quantile(all, 0.993), rate_at_floor(evidence, model))};
   // However sure the scores are, a couple of flips could hide among the rows.
-  model.interval[1] = std::max(model.interval[1], median + 2 / evidence.independent_rows);
+  model.interval[1] = std::min(model.interval[1] + 2 / evidence.independent_rows, 1.0);
   if (!model.has_signal) model.interval = widest;
   if (may_be_overlap || model.interval[0] < kTraceStrength) model.interval[0] = 0;
   model.odds_to_flag = std::max(
