@@ -228,7 +228,7 @@ double plausible_chance(const Evidence& evidence, double signal) {
   constexpr double kSignalToShowShape = 5;
   if (signal < kSignalToShowShape) return 0;
   const double share = std::min(evidence.independent_rows / kRowsToShowShape, 1.0);
-  return kUsual * share * share * std::sqrt(share);
+  return kUsual * share * share;
 }
 
 /// From the labels alone.

@@ -24,6 +24,14 @@ def test_a_weak_signal_is_not_taken_for_noise(rows, offset):
     assert np.mean(excess) < 0.015
 
 
+def test_scores_barely_better_than_chance_prove_no_noise_whatever_their_shape():
+    member = np.repeat([0, 1], 250)
+    bought = member ^ (np.arange(500) % 5 < 2)
+    found = audit(member[:, None], bought)
+    assert found.wrong_share_interval == (0, 1)
+    assert (found.suggested_labels == bought).all()
+
+
 def test_errors_on_hard_cases_are_within_the_interval_of_all_wrong_labels():
     X, y, _ = table(0, 2000, 12)
     given = flip_labels(y, 0.1, kind="boundary", X=X)
